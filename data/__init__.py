@@ -1,0 +1,1 @@
+"""The data files, and the generator of the two stand-in datasets."""

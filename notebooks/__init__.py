@@ -1,0 +1,1 @@
+"""The notebooks, packaged so that `gp-report` can run them from anywhere."""

@@ -1,0 +1,30 @@
+"""Timing and printing, shared by the benchmarks."""
+
+import time
+
+import numpy as np
+
+
+def seconds(work, budget=1.0):
+    """The median time of `work` over as many runs as fit in the budget, and its result."""
+    time.sleep(0.15)  # let the last library's spinning threads go to sleep
+    times = []
+    while sum(times) < budget and len(times) < 50:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return float(np.median(times)), result
+
+
+def pretty(time):
+    return f"{time * 1e3:.3g} ms" if time < 0.9995 else f"{time:.3g} s"
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*cells):
+    print()
+    row(*cells)
+    print("|---" * len(cells) + "|")
