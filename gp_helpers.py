@@ -23,6 +23,7 @@ Array = NDArray[np.float64]
 Covf = Callable[[Array, Array, Array], float]
 Term = tuple[int, list[int], list[int]]  # eta's place in hypers, the inputs, their rhos' places
 Slopes = Callable[[Array], Array]
+Conditioner = Callable[[Array], "Posterior"]  # hypers -> the model given the training cases
 
 INTERCEPT_SD = 10.0  # prior standard deviation of the function's overall level
 FLOOR = 0.01  # the search keeps every hyperparameter at or above this
@@ -64,7 +65,7 @@ def gp_find_hypers(
     return hypers
 
 
-def climb(posterior_at: Callable[[Array], "Posterior"], start: Array) -> tuple[float, Array]:
+def climb(posterior_at: Conditioner, start: Array, ftol: float = 2.2e-9) -> tuple[float, Array]:
     """One uphill search in gamma = sqrt(hypers - FLOOR): the best (log_prob, hypers) seen."""
     best, failures = (-np.inf, start), 0
     unit = np.sqrt(start) * np.r_[0.15, 0.7, [0.35] * len(start)][: len(start)]  # sigma is keenest
@@ -82,7 +83,7 @@ def climb(posterior_at: Callable[[Array], "Posterior"], start: Array) -> tuple[f
         return -posterior.log_prob, -posterior.gradient() * 2 * z * unit**2
 
     gamma = np.sqrt(np.where(start > FLOOR + 1e-6, start - FLOOR, FLOOR / 10))  # no slope at 0
-    minimize(loss, gamma / unit, jac=True, method="L-BFGS-B", options={"maxcor": 20})
+    minimize(loss, gamma / unit, jac=True, method="L-BFGS-B", options={"ftol": ftol, "maxcor": 25})
     return best
 
 
@@ -130,8 +131,7 @@ class Covariance:
         a, b = np.array([x1, x2], float).reshape(2, 1, -1)
         return float(self.matrix(a, b, self.check(hypers, a.size, "hypers"))[0, 0])
 
-    def given(self, x: Array, y: Array) -> Callable[[Array], Posterior]:
-        """The function from hypers to the model conditioned on these cases."""
+    def given(self, x: Array, y: Array) -> Conditioner:
         if reason := too_large(*x.shape):
             raise ValueError(f"x_train: {reason}. Pass gp_report.accelerated(covf) as covf")
         return partial(Posterior, self, x, y, self.pairs(x))

@@ -53,7 +53,7 @@ class Features:
         return inside
 
 
-class LowRankPosterior:
+class LowRankPosterior(Posterior):
     """Offers what DensePosterior does. `dense`, if given, builds that for the hardest cases."""
 
     def __init__(
@@ -99,7 +99,7 @@ class LowRankPosterior:
         return w + self.noise * self._solve(projection - w), weights, projection
 
     @property
-    def weights(self) -> Array:
+    def weights(self) -> Array:  # type: ignore[override]
         return self._refined[1]
 
     def gradient(self) -> Array:
@@ -126,7 +126,7 @@ class LowRankPosterior:
         means = self._evaluate(coefficients, x)
         outside = ~self.features.cover(x)
         if outside.any():  # add what the features miss of the exact covariances there
-            exact = Posterior.predict(self, x[outside])  # type: ignore[arg-type]
+            exact = super().predict(x[outside])
             means[outside] += exact - self._evaluate(projection, x[outside])
         return means
 

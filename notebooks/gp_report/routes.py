@@ -1,12 +1,11 @@
 """`accelerated`: at each setting of the hyperparameters, the quicker of two exact routes."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
 from scipy.linalg import LinAlgError
 
-from gp_helpers import Array, Covf, GaussianTerms, Posterior, too_large
+from gp_helpers import Array, Conditioner, Covf, GaussianTerms, too_large
 
 from .basis import level_for, products_at
 from .dense import DensePosterior
@@ -27,8 +26,8 @@ def accelerated(covf: Covf) -> GaussianTerms:
 
 
 class Accelerated(GaussianTerms):
-    def given(self, x: Array, y: Array) -> Callable[[Array], Posterior]:
-        return Routes(self, x, y)  # type: ignore[return-value]
+    def given(self, x: Array, y: Array) -> Conditioner:
+        return Routes(self, x, y)
 
 
 class Routes:
@@ -37,7 +36,8 @@ class Routes:
     They come from operation counts, never from a clock, so the same data take the same route.
     """
 
-    def __init__(self, cov: GaussianTerms, x: Array, y: Array) -> None:
+    def __init__(self, cov: GaussianTerms, x: Array, y: Array, patience: float = np.inf) -> None:
+        self.patience = patience  # a step that costs more is refused
         self.cov, self.x, self.y, self.terms = cov, x, y, cov.terms(x.shape[1])
         low, high = np.array([[column.min(), column.max()] for column in x.T]).T
         self.centre, self.half_range = (low + high) / 2, (high - low) / 2
@@ -46,7 +46,9 @@ class Routes:
         self.dense_cost = np.inf if too_large(*x.shape) else dense_cost
 
     def __call__(self, hypers: Array) -> AnyPosterior:
-        features, _ = self._plan(hypers)
+        features, cost = self._plan(hypers)
+        if cost > self.patience:
+            raise MemoryError(f"{len(self.x):,} cases take too long at hypers {hypers}")
         if features is None:
             return self._dense(hypers)
         if len(self.x) > FEW_CASES:

@@ -1,0 +1,95 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Dataset 1
+
+# %%
+from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
+from gp_report import Explorer, best_hypers, figures, findings, summaries
+from gp_report.assignment import Experiment
+from gp_report.datasets import load_dataset
+
+data = load_dataset(1)
+x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
+findings.extent(data)
+
+# %%
+figures.training_cases(data)
+
+# %% [markdown]
+# ## Which covariance fits better?
+#
+# Both have four hyperparameters, so neither gains from having more to tune. First, the
+# assignment's recipe in the data's own units: search from all ones, then take the log probability
+# of the training cases and the mean squared error (MSE) on the test cases.
+
+# %%
+for name, covf in {"additive": additive_cov, "non-additive": non_additive_cov}.items():
+    hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
+    log_prob = gp_log_prob(x_train, y_train, covf, hypers)
+    errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
+    print(f"{name:12}  log p {log_prob:6.1f}  MSE {(errors**2).mean():.3f}")
+
+# %% [markdown]
+# One search can stop on a lower peak, so the results that we report come from the best of several
+# starts. The test cases play no part in the choice.
+
+# %%
+additive = best_hypers(x_train, y_train, additive_cov)
+non_additive = best_hypers(x_train, y_train, non_additive_cov)
+experiment = Experiment.at(data, additive, non_additive)
+summaries.results(experiment)
+
+# %%
+findings.fits(experiment)
+
+# %% [markdown]
+# Those standard errors mostly reflect noise that all the models share, so overlapping ones do not
+# mean a tie. Subtracting squared errors case by case cancels most of that noise.
+
+# %%
+summaries.differences(experiment.scores)
+
+# %% [markdown]
+# ## What do the fits look like?
+#
+# The additive GP and the spline can only draw a curve in x1 plus a curve in x2. The non-additive
+# GP can draw that too, but must learn it separately in each part of the square.
+
+# %%
+figures.predictions(experiment)
+
+# %% [markdown]
+# Surfaces that look alike can still differ. A map of the errors shows where: expect the largest at
+# edges and corners, where a case has neighbours on one side only.
+
+# %%
+figures.errors(experiment)
+
+# %% [markdown]
+# ## What does each input contribute?
+#
+# An additive fit comes apart into one curve for each input. A constant can move freely from one
+# curve to the other, so we centre both.
+
+# %%
+figures.additive_components(experiment)
+
+# %%
+findings.components(experiment)
+
+# %% [markdown]
+# ## What if the hyperparameters were different?
+#
+# The sliders open at the fit. Lengthen each ρ in turn, and see which the data resist more.
+
+# %%
+Explorer(x_train, y_train, experiment.fits.values())

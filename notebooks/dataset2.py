@@ -1,0 +1,94 @@
+# ---
+# jupyter:
+#   jupytext:
+#     formats: ipynb,py:percent
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Dataset 2
+
+# %%
+from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
+from gp_report import Explorer, best_hypers, figures, findings, summaries
+from gp_report.assignment import Experiment
+from gp_report.datasets import load_dataset
+
+data = load_dataset(2)
+x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
+findings.extent(data)
+
+# %%
+figures.training_cases(data)
+
+# %% [markdown]
+# ## Which covariance fits better?
+#
+# The experiment is the same as on the first dataset, and nothing carries over from it. Again we
+# begin with a single search from all ones for each covariance.
+
+# %%
+for name, covf in {"additive": additive_cov, "non-additive": non_additive_cov}.items():
+    hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
+    log_prob = gp_log_prob(x_train, y_train, covf, hypers)
+    errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
+    print(f"{name:12}  log p {log_prob:6.1f}  MSE {(errors**2).mean():.3f}")
+
+# %% [markdown]
+# The table gives the best of several starts, chosen by training probability alone.
+
+# %%
+additive = best_hypers(x_train, y_train, additive_cov)
+non_additive = best_hypers(x_train, y_train, non_additive_cov)
+experiment = Experiment.at(data, additive, non_additive)
+summaries.results(experiment)
+
+# %%
+findings.fits(experiment)
+
+# %% [markdown]
+# Paired differences say which gaps are larger than the luck of the test cases.
+
+# %%
+summaries.differences(experiment.scores)
+
+# %% [markdown]
+# ## What do the fits look like?
+#
+# Look for contours that run diagonally, or a ridge that moves along one input as the other grows.
+# No sum of two curves can follow a ridge like that.
+
+# %%
+figures.predictions(experiment)
+
+# %% [markdown]
+# A missed interaction leaves its mark in the errors: broad patches of one sign, in the same places
+# for both additive models. Errors that come from noise are smaller patches.
+
+# %%
+figures.errors(experiment)
+
+# %% [markdown]
+# ## What does each input contribute?
+#
+# An additive model returns a curve for each input whether or not the response adds up. Each curve
+# estimates that input's effect averaged over the other, and its band cannot warn that the average
+# hides something.
+
+# %%
+figures.additive_components(experiment)
+
+# %%
+findings.components(experiment)
+
+# %% [markdown]
+# ## What if the hyperparameters were different?
+#
+# Try to make the additive surface match the non-additive one. Then compare where the two σ sliders
+# stand.
+
+# %%
+Explorer(x_train, y_train, experiment.fits.values())

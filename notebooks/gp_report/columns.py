@@ -1,0 +1,81 @@
+"""Cells of text -> columns of numbers, dates or text. A stray cell is an error, never a guess."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pandas as pd
+
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "--", "?"}
+# Signs that do not change a number's meaning within one column.
+TIDY = str.maketrans({"−": "-", **dict.fromkeys("$€£%\u00a0\u202f’'")})
+NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+SPELLINGS = {
+    mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+    r"(?:[eE][-+]?\d+)?"
+    for mark, group in {".": ", ", ",": ". "}.items()
+}
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
+
+
+def is_number(cell: str) -> bool:
+    """Whether a cell looks like a number, whichever its decimal mark."""
+    return bool(NUMBER.fullmatch(cell.translate(TIDY).strip()))
+
+
+def typed_columns(
+    cells: pd.DataFrame, separator: str, strict: Collection[str] | None
+) -> pd.DataFrame:
+    """Type each column. Those not in `strict` stay text if they cannot be read as numbers."""
+    mark = _decimal_mark(cells, separator)
+    columns = {}
+    for name, column in cells.items():
+        try:
+            columns[name] = typed_column(column, mark)
+        except ValueError:
+            if strict is None or name in strict:
+                raise
+            columns[name] = column
+    return pd.DataFrame(columns).reset_index(drop=True)
+
+
+def typed_column(column: pd.Series, mark: str = ".") -> pd.Series:
+    """Floats if most cells are numbers, datetimes if all are ISO dates, otherwise text."""
+    if mark == "." and np.isfinite(pd.to_numeric(column, errors="coerce")).all():
+        return column.astype(float)  # the usual case, and far quicker than what follows
+    present = column[~column.str.lower().isin(MISSING)]
+    tidy = present.str.translate(TIDY).str.strip()
+    valid = tidy.str.fullmatch(SPELLINGS[mark])
+    if 2 * (valid | tidy.str.fullmatch(NUMBER)).sum() >= len(present) and not _dotted_dates(tidy):
+        percent = present.str.endswith("%")
+        valid &= percent == (percent.mean() > 0.5)
+        if not valid.all():
+            row = valid.index[~valid][0]
+            raise ValueError(f"row {row}, column {column.name!r}: {column[row]!r} is not a number")
+        plain = tidy.str.replace(rf"[^-+\deE{mark}]", "", regex=True).str.replace(",", ".")
+        return plain.astype(float).reindex(column.index)
+    dates = pd.to_datetime(present, format="ISO8601", errors="coerce", utc=True)
+    return (dates.dt.tz_localize(None) if dates.notna().all() else present).reindex(column.index)
+
+
+def _dotted_dates(cells: pd.Series) -> bool:
+    return len(cells) > 0 and cells.head(50).str.fullmatch(r"\d+\.\d\d?\.\d+").all()
+
+
+def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
+    """The mark that explains more cells. Only 1,234 and 1.234 can be read both ways."""
+    sample = cells.iloc[:: 1 + len(cells) // 2000].stack().str.translate(TIDY).str.strip()
+    point, comma = (sample.str.fullmatch(SPELLINGS[mark]) for mark in ".,")
+    if point.sum() != comma.sum():
+        return "." if point.sum() > comma.sum() else ","
+    either = sample[comma & sample.str.contains(",")]
+    if len(either) and separator not in (",", ";"):
+        (row, name), cell = next(either.items())
+        raise ValueError(
+            f"row {row}, column {name!r}: the comma in {cell!r} could mark thousands or decimals. "
+            "Save the numbers without thousands separators, and with a decimal point"
+        )
+    return "," if len(either) and separator == ";" else "."

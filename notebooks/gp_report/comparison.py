@@ -1,0 +1,127 @@
+"""`compare`: does the response add up over its inputs, or do they interact?"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gp_helpers import Array
+
+from .cases import Cases
+from .fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, Fit, fit_gps
+from .interaction import FLIPS, LEVEL, Interaction, interaction_p_value
+from .progress import progress
+from .scores import Scores, results_table
+from .search import sample_rows
+from .spline import Spline
+from .wording import number
+
+FOLDS = 5
+
+
+def compare(x: Any, y: Any, x_test: Any = None, y_test: Any = None) -> "Comparison":
+    """Fit three Gaussian processes and a spline to x (n, p) and y (n,), and test for interaction.
+
+    Errors are measured on the test cases if they are given, and otherwise by cross-validation.
+    """
+    if (x_test is None) != (y_test is None):
+        raise ValueError("give both x_test and y_test, or neither")
+    cases = Cases.of(x, y)
+    return Comparison(cases, None if x_test is None else cases.test_cases(x_test, y_test))
+
+
+class Comparison:
+    def __init__(self, cases: Cases, test: tuple[Array, Array] | None) -> None:
+        self.cases, self.test, self.notes = cases, test, cases.notes
+        self.fits: dict[str, Fit] = {}
+        self.p_value, self.joint = 1.0, None
+        with progress(4, "Fitting") as bar:
+            for fit in fit_gps(cases.x, cases.y):
+                self.fits[fit.name] = fit
+                if len(fit.y) < len(cases.y):
+                    self.notes.append(
+                        f"The {fit.name} uses a random {len(fit.y):,} of the {len(cases.y):,} "
+                        "rows: with these inputs, all of them would take too long."
+                    )
+                bar.update()
+            self.spline = Spline(cases.x, cases.y)
+            if COMBINED in self.fits:
+                self.p_value = interaction_p_value(self.fits[ADDITIVE])
+                self.joint = Interaction(self.fits[COMBINED])
+        self.interaction = bool(self.p_value < LEVEL)
+        self.chosen = self._supported()
+
+    def _supported(self) -> Fit:
+        """The model that the training data support."""
+        fits, n = list(self.fits.values()), len(self.cases.y)
+        common = min(len(fit.y) for fit in fits)
+        if common < n:  # probabilities of different rows cannot be compared, but errors can
+
+            def loo_error(fit: Fit) -> float:
+                rows = sample_rows(n, common) if len(fit.y) == n else slice(common)
+                return float(np.mean(fit.loo_residuals[rows] ** 2))
+
+            return min(fits, key=loo_error)
+        if self.interaction:  # Akaike's charge of one nat for each hyperparameter
+            rivals = self.fits[NON_ADDITIVE], self.fits[COMBINED]
+            return max(rivals, key=lambda fit: fit.log_prob - len(fit.hypers))
+        # The test found nothing, so a rival has to beat the additive model by a wide margin.
+        best = max(fits, key=lambda fit: fit.log_prob - len(fit.hypers))
+        margin = 5 + len(best.hypers) - len(fits[0].hypers)
+        return best if best.log_prob - fits[0].log_prob > margin else fits[0]
+
+    def predict(self, x: Any) -> Array:
+        """Predictions (m,) from the chosen model. A row with a missing input gets NaN."""
+        inputs = self.cases.inputs_of(x, "x")
+        complete, means = ~np.isnan(inputs).any(1), np.full(len(inputs), np.nan)
+        if complete.any():
+            means[complete] = self.chosen.predict(inputs[complete])
+        return means
+
+    @cached_property
+    def scores(self) -> Scores:
+        """Held-out residuals. Cross-validation refits everything, so it waits until asked for."""
+        if self.test:
+            x, y = self.test
+            models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
+            return Scores({name: y - model.predict(x) for name, model in models.items()})
+        x, y = self.cases.x, self.cases.y
+        folds = np.random.default_rng(1).permutation(len(y)) % FOLDS
+        residuals = {name: y.copy() for name in [*self.fits, SPLINE]}
+        with progress(FOLDS * len(self.fits), "Cross-validating") as bar:
+            for out in folds == np.arange(FOLDS)[:, None]:
+                residuals[SPLINE][out] -= Spline(x[~out], y[~out]).predict(x[out])
+                for fit in fit_gps(x[~out], y[~out]):
+                    residuals[fit.name][out] -= fit.predict(x[out])
+                    bar.update()
+        return Scores(residuals)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each model: errors, log probability, and hyperparameters in the user's units."""
+        return results_table(self.scores, self.fits, self.cases.inputs)
+
+    @property
+    def verdict(self) -> str:
+        """The answer, in one sentence."""
+        inputs, response = self.cases.inputs, self.cases.response
+        if self.joint is None:
+            return f"With {inputs[0]} as the only input, there is nothing to interact."
+        size, noise = self.joint.size, self.fits[COMBINED].hypers[0]
+        amount = (
+            f"about {number(size, 2)}" if size > noise / 20 else f"under {number(noise / 20, 1)}"
+        )
+        measure = f"{amount} (root mean square, in its own units; the noise is {number(noise, 2)})"
+        p = f"p = {self.p_value:.2g}" if self.p_value > 10 / FLIPS else "p < 0.001"
+        if not self.interaction:
+            return (
+                f"There is no clear evidence that the inputs interact ({p}), though a weak "
+                f"interaction could go unseen: the fitted one moves {response} by {measure}."
+            )
+        pair = " and ".join(inputs[j] for j in self.joint.pair)
+        who = f"{pair} interact" if len(inputs) == 2 else f"The inputs interact, above all {pair}"
+        return f"{who} ({p}): beyond their separate effects they move {response} by {measure}."
+
+    def __repr__(self) -> str:
+        return self.verdict

@@ -1,0 +1,107 @@
+"""Do the inputs interact? A score test under the additive fit, and the size of what it finds.
+
+The test asks whether the additive fit's residuals line up with products of cosines of the
+inputs' ranks. Its null distribution comes from flipping the residuals' signs at random (a wild
+bootstrap), so it does not need Gaussian noise or noise of one size.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import rankdata
+
+from gp_helpers import Array
+
+from .basis import product
+from .fits import Fit
+from .search import sample_rows
+from .spline import Spline
+
+LEVEL = 0.05
+FLIPS = 9_999
+GROUPS = 400  # with more cases than this, they flip in random groups
+RARE_SHARE = 0.1  # of the level, for each kind but the commonest: a Bonferroni split
+
+
+def interaction_p_value(additive: Fit) -> float:
+    """The chance, if the response were additive, of residuals that look this interactive."""
+    posterior, (n, p) = additive.posterior, additive.x.shape
+    noise = additive.scaled_hypers[0] ** 2
+    rng = np.random.default_rng(0)
+    order, edges = rng.permutation(n), np.linspace(0, n, min(n, GROUPS), endpoint=False)
+    signs = rng.integers(2, size=(FLIPS, len(edges))) * 2.0 - 1
+    # Dividing by this undoes the shrinkage of each residual by its own case's pull on the fit.
+    residuals = posterior.weights * noise
+    unshrunk = residuals / np.sqrt(noise * posterior.inverse_diagonal())
+
+    def squared_scores(patterns: Array) -> Array:
+        """Row 0 for the data, then a row for each flip; a column for each pattern (n, k)."""
+        # Take the additive fit out of the patterns too, so that its errors barely leak in.
+        once = noise * posterior.solve(patterns)
+        twice = noise * posterior.solve(once)
+        by_group = np.add.reduceat((twice * unshrunk[:, None])[order], edges.astype(int))
+        return np.vstack([np.einsum("nk,n", once, residuals), product(signs, by_group)]) ** 2
+
+    def standard(values: Array) -> Array:
+        return (values - values.mean(0)) / (values.std(0) + 1e-300)
+
+    orders = np.arange(1, (8 if p <= 3 else 5 if p <= 8 else 3) + 1)
+    waves = [_waves(column, orders) for column in additive.x.T]
+    smoothness = np.outer(orders, orders).ravel() ** -2.0
+    statistics: dict[str, list[Array]] = {"smooth": [], "rippled": [], "three-way": []}
+    for a, b in combinations(waves, 2):
+        scores = squared_scores((a[:, :, None] * b[:, None]).reshape(n, -1))
+        statistics["smooth"].append(standard(np.einsum("fk,k", scores, smoothness)))
+        statistics["rippled"].append(standard(scores.sum(1)))
+    for patterns in _triples([wave[:, 0] for wave in waves]):
+        statistics["three-way"].append(standard(squared_scores(patterns)).max(1))
+
+    # Each kind answers for its strongest pair or triple, among the flips as in the data.
+    strongest = {kind: np.max(found, axis=0) for kind, found in statistics.items() if found}
+    smooth, *rare = (np.mean(values >= values[0]) for values in strongest.values())
+    return float(min(1, smooth / (1 - RARE_SHARE * len(rare)), min(rare) / RARE_SHARE))
+
+
+def _waves(column: Array, orders: Array) -> Array:
+    """Cosines (n, orders) of the ranks, the first half way to a straight line."""
+    u = (rankdata(column) - 0.5) / len(column)
+    waves = np.cos(np.pi * np.outer(u, orders))
+    waves[:, 0] = (waves[:, 0] + np.sqrt(1.5) * (1 - 2 * u)) / 2
+    return waves - waves.mean(0)
+
+
+def _triples(slopes: list[Array]) -> Iterator[Array]:
+    triples = list(combinations(slopes, 3))
+    for i in range(0, len(triples), 64):
+        yield np.column_stack([a * b * c for a, b, c in triples[i : i + 64]])
+
+
+class Interaction:
+    """The part of the combined fit that no additive function can mimic on the training cases."""
+
+    def __init__(self, combined: Fit) -> None:
+        self.combined, self.x = combined, combined.x[sample_rows(len(combined.x), 5000)]
+        joint = combined.last_term(self.x)
+        self.additive_share = Spline(self.x, joint)
+        self.size = float((joint - self.additive_share.predict(self.x)).std())  # response's units
+
+    def __call__(self, x: Array) -> Array:
+        return self.combined.last_term(x) - self.additive_share.predict(x)
+
+    @cached_property
+    def pair(self) -> tuple[int, int]:
+        """The two inputs for which the effect of one depends most on the other."""
+        x = self.x[:200]
+        other = np.roll(x, len(x) // 2, axis=0)
+
+        def swapped(*inputs: int) -> Array:
+            return self.combined.last_term(np.where(np.isin(range(x.shape[1]), inputs), other, x))
+
+        neither, single = swapped(), [swapped(j) for j in range(x.shape[1])]
+
+        def strength(pair: tuple[int, int]) -> float:
+            return float(np.var(swapped(*pair) - single[pair[0]] - single[pair[1]] + neither))
+
+        return max(combinations(range(x.shape[1]), 2), key=strength)

@@ -1,0 +1,67 @@
+"""Errors on held-out cases, with standard errors."""
+
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+
+from gp_helpers import Array
+
+from .fits import ADDITIVE, Fit
+from .wording import decimals
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    se: float
+
+    @classmethod
+    def of(cls, values: Array) -> "Estimate":
+        return cls(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
+
+    def __str__(self) -> str:
+        """Both numbers, to the standard error's second digit."""
+        if not 1e-6 < self.se < 1e6:
+            return f"{self.mean:.2e} ± {self.se:.1e}".replace("-", "−")
+        places = 1 - int(np.floor(np.log10(self.se)))
+        mean, se = (decimals(round(v, places), max(places, 0)) for v in (self.mean, self.se))
+        return f"{mean} ± {se}"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each model's residuals on the same held-out cases."""
+
+    residuals: dict[str, Array]
+
+    def mse(self, name: str) -> Estimate:
+        return Estimate.of(self.residuals[name] ** 2)
+
+    def difference(self, first: str, second: str) -> Estimate:
+        """The first's squared error less the second's. Pairing cancels the noise they share."""
+        return Estimate.of(self.residuals[first] ** 2 - self.residuals[second] ** 2)
+
+    def better(self, first: str, second: str) -> str | None:
+        """The one with less error, if the gap is over two standard errors."""
+        gap = self.difference(first, second)
+        return None if abs(gap.mean) <= 2 * gap.se else first if gap.mean < 0 else second
+
+
+def results_table(scores: Scores, fits: dict[str, Fit], inputs: list[str]) -> pd.DataFrame:
+    """A row for each model. Differences are from the additive GP, and paired."""
+    rows: dict[str, dict[str, float | str]] = {}
+    for name in scores.residuals:
+        mse, gap = scores.mse(name), scores.difference(name, ADDITIVE)
+        rows[name] = {"mse": mse.mean, "mse_se": mse.se}
+        rows[name] |= {"difference": gap.mean, "difference_se": gap.se}
+    for name, fit in fits.items():
+        rows[name] |= {"cases": len(fit.y), "log_prob": fit.log_prob}
+        rows[name] |= dict(zip(fit.labels(inputs, ascii=True), fit.hypers, strict=True))
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("model")
+    floored = {
+        name: ", ".join(compress(fit.labels(inputs, ascii=True), fit.on_floor))
+        for name, fit in fits.items()
+    }
+    return table.reindex(list(rows)).assign(on_floor=[floored.get(name, "") for name in rows])

@@ -1,0 +1,164 @@
+"""Files as people save them -> DataFrames. Finds the cells and the header; `columns` types them."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from zipfile import BadZipFile
+
+import pandas as pd
+from bs4 import UnicodeDammit
+
+from .columns import is_missing, is_number, typed_columns
+
+MAX_FILE_BYTES = 200e6
+SAMPLE_ROWS = 200  # enough to see a table's layout
+SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
+SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+
+Rows = dict[int, list[str]]  # cells, by the row number that an editor would show
+
+
+def read_table(path: str | PathLike[str], columns: Collection[str] | None = None) -> pd.DataFrame:
+    """Read CSV, TSV, space-aligned text, R's output or xlsx.
+
+    Numeric columns come back as floats, ISO dates as datetimes and the rest as text. Given
+    `columns`, only those are checked for mistyped cells. `.attrs["notes"]` lists what was skipped.
+    """
+    path = Path(path).expanduser()
+    if not path.is_file():
+        raise FileNotFoundError(f"{path}: no such file")
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB")
+    notes: list[str] = []
+    try:
+        if path.suffix.lower() in {".xlsx", ".xlsm"}:
+            rows, separator = _sheet_rows(path, notes), ""
+        else:
+            rows, separator = _text_rows(path)
+        cells = _below_header(rows, separator, notes)
+        table = typed_columns(cells, separator, columns)
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path.name}: {error}") from None
+    table.attrs["notes"] = notes
+    return table
+
+
+def _sheet_rows(path: Path, notes: list[str]) -> Rows:
+    try:
+        book = pd.read_excel(path, None, header=None, dtype=str, na_filter=False, engine="openpyxl")
+    except (BadZipFile, KeyError):
+        raise ValueError("this is not an xlsx workbook") from None
+    name = max(book, key=lambda name: book[name].size)
+    if sum(sheet.size > 0 for sheet in book.values()) > 1:
+        notes.append(f"Read the workbook's largest sheet, {name}.")
+    return _numbered(iter(book[name].fillna("").to_numpy().tolist()))
+
+
+def _text_rows(path: Path) -> tuple[Rows, str]:
+    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise ValueError("this is not a text table. Save it as CSV or xlsx")
+    separator = max(SEPARATORS, key=lambda s: _readability(_split(text[:100_000], s)))
+    return _numbered(_split(text, separator)), separator
+
+
+def _split(text: str, separator: str) -> Iterator[list[str]]:
+    lines: Iterator[str] = io.StringIO(text, newline=None)
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _numbered(rows: Iterator[list[str]]) -> Rows:
+    return {number: row for number, row in enumerate(rows, 1) if "".join(row).strip()}
+
+
+def _readability(split: Iterator[list[str]]) -> tuple[bool, float]:
+    """The right separator gives rows of one width, full of numbers."""
+    rows = [row for row in islice(split, SAMPLE_ROWS) if any(map(is_number, row))]
+    if not rows:
+        return False, 0
+    width, agreeing = Counter(map(len, rows)).most_common(1)[0]
+    cells = [cell for row in rows for cell in row if not is_missing(cell)]
+    return width > 1, round(agreeing / len(rows) * sum(map(is_number, cells)) / len(cells), 1)
+
+
+def _below_header(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
+    """The body as text, with the header's names for columns and row numbers for an index."""
+    if not rows:
+        raise ValueError("the file is empty")
+    sample = [row for row in islice(rows.values(), SAMPLE_ROWS) if any(map(is_number, row))]
+    if not sample:
+        raise ValueError("found no rows of numbers")
+    width = Counter(map(len, sample)).most_common(1)[0][0]
+    sample = [row for row in sample if len(row) == width]
+    numeric = [j for j in range(width) if _mostly_numbers([row[j] for row in sample])]
+    header, start = _find_header(rows, width, numeric)
+    if above := sum(number < (header or start) for number in islice(rows, SAMPLE_ROWS)):
+        notes.append(f"Skipped {above} line(s) above the table.")
+
+    names = [" ".join(name.split()) for name in rows[header]] if header else []
+    if names and names[0].startswith("# "):  # NumPy's savetxt marks its header as a comment
+        names[0] = names[0][2:]
+    if separator == " " and len(names) > width:
+        names = names[1:] if names[0] == "#" else names
+        if len(names) > width:
+            raise ValueError(f"row {header} has {len(names)} headings for {width} columns")
+    if names and separator != " " and (len(names) > width or not any(r[-1] for r in sample)):
+        width = max(width, len(names))  # not every program writes a row's trailing empty cells
+        names += [""] * (width - len(names))
+    names = [""] * (width - len(names)) + names  # R's write.table gives row names no heading
+    body = {n: row for n, row in rows.items() if n >= start and not _is_comment(row)}
+    while len(body) > 1 and _is_footer(body[last := next(reversed(body))], width):
+        notes.append(f"Skipped row {last}, a note or summary below the table.")
+        del body[last]
+    for number, row in body.items():
+        if len(row) != width and (separator == " " or "".join(row[width:]).strip()):
+            raise ValueError(
+                f"row {number} has {len(row)} cells, but the table has {width} columns"
+            )
+
+    cells = pd.DataFrame(list(body.values()), index=list(body)).reindex(columns=range(width))
+    cells = cells.fillna("").apply(lambda column: column.astype(str).str.strip())
+    cells = cells[[j for j in cells if names[j] or (cells[j] != "").any()]]
+    if header and not names[first := cells.columns[0]] and cells[first].is_unique:
+        notes.append("Left out the first column: it has no heading, so it holds row names.")
+        cells = cells.drop(columns=first)
+    cells.columns = [names[j] or f"V{place}" for place, j in enumerate(cells, 1)]
+    if cells.columns.has_duplicates:
+        raise ValueError(f"two columns are named {cells.columns[cells.columns.duplicated()][0]!r}")
+    return cells
+
+
+def _mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) > sum(not is_missing(cell) for cell in cells)
+
+
+def _find_header(rows: Rows, width: int, numeric: list[int]) -> tuple[int, int]:
+    """The row numbers of the header (0 if there is none) and of the first row of data."""
+    header = start = 0
+    for number, row in islice(rows.items(), SAMPLE_ROWS):
+        cells = [row[j] for j in numeric if j < len(row) and not is_missing(row[j])]
+        numbers, filled = sum(map(is_number, cells)), sum(bool(cell.strip()) for cell in row)
+        if 2 * numbers > len(cells) and 2 * len(cells) > len(numeric) and len(row) >= width:
+            return header, start or number
+        if header and numbers:  # data, though partly missing or mistyped
+            start = start or number
+        elif len(row) >= width - 1 and filled >= max(len(numeric) - 1, min(2, width)):
+            header, start = number, 0
+    return header, start or next(number for number in rows if number > header)
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("#") and not any(map(is_number, row))
+
+
+def _is_footer(row: list[str], width: int) -> bool:
+    filled = [cell.strip() for cell in row if cell.strip()]
+    if filled[0].lower().rstrip(":") in SUMMARIES:
+        return True
+    return width > 1 and not any(is_number(cell) or is_missing(cell) for cell in filled)
