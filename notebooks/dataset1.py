@@ -32,11 +32,12 @@ figures.training_cases(data)
 # of the training cases and the mean squared error (MSE) on the test cases.
 
 # %%
-for name, covf in {"additive": additive_cov, "non-additive": non_additive_cov}.items():
+one_start = {}
+for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_cov}.items():
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
-    log_prob = gp_log_prob(x_train, y_train, covf, hypers)
     errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
-    print(f"{name:12}  log p {log_prob:6.1f}  MSE {(errors**2).mean():.3f}")
+    one_start[name] = gp_log_prob(x_train, y_train, covf, hypers), (errors**2).mean()
+findings.one_start(one_start)
 
 # %% [markdown]
 # One search can stop on a lower peak, so the results that we report come from the best of several
@@ -49,10 +50,10 @@ experiment = Experiment.at(data, additive, non_additive)
 summaries.results(experiment)
 
 # %%
-findings.fits(experiment)
+findings.fits(experiment, one_start)
 
 # %% [markdown]
-# Those standard errors mostly reflect noise that all the models share, so overlapping ones do not
+# Those standard errors include noise that all the models share, so overlapping ones do not
 # mean a tie. Subtracting squared errors case by case cancels most of that noise.
 
 # %%

@@ -31,11 +31,12 @@ figures.training_cases(data)
 # begin with a single search from all ones for each covariance.
 
 # %%
-for name, covf in {"additive": additive_cov, "non-additive": non_additive_cov}.items():
+one_start = {}
+for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_cov}.items():
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
-    log_prob = gp_log_prob(x_train, y_train, covf, hypers)
     errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
-    print(f"{name:12}  log p {log_prob:6.1f}  MSE {(errors**2).mean():.3f}")
+    one_start[name] = gp_log_prob(x_train, y_train, covf, hypers), (errors**2).mean()
+findings.one_start(one_start)
 
 # %% [markdown]
 # The table gives the best of several starts, chosen by training probability alone.
@@ -47,7 +48,7 @@ experiment = Experiment.at(data, additive, non_additive)
 summaries.results(experiment)
 
 # %%
-findings.fits(experiment)
+findings.fits(experiment, one_start)
 
 # %% [markdown]
 # Paired differences say which gaps are larger than the luck of the test cases.
@@ -87,8 +88,8 @@ findings.components(experiment)
 # %% [markdown]
 # ## What if the hyperparameters were different?
 #
-# Try to make the additive surface match the non-additive one. Then compare where the two σ sliders
-# stand.
+# Try to make the additive surface match the non-additive one. Then compare the two fitted values
+# of σ.
 
 # %%
 Explorer(x_train, y_train, experiment.fits.values())

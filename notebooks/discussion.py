@@ -90,6 +90,9 @@ figures.detection(study)
 # %%
 findings.detection(study)
 
+# %%
+findings.score_tests(experiments)
+
 # %% [markdown]
 # To win, the non-additive GP must first make up what it loses on the additive part. So for other
 # tables we take the verdict from the score test, and add a **combined GP**: the sum of an additive

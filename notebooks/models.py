@@ -15,13 +15,13 @@
 # covary. We try two covariances. The **additive** one has a term for each input:
 #
 # $$
-# k(x, x') = 10^2 + \eta^2 \sum_{j=1}^{p} \exp\left(-\frac{(x_j - x'_j)^2}{\rho_j^2}\right)
+# k(x, x') = 10^2 + \eta^2 \, \sum_{j=1}^{p} \exp\left(-\frac{(x_j - x'_j)^2}{\rho_j^2}\right)
 # $$
 #
 # The **non-additive** one has the sum inside the exponential:
 #
 # $$
-# k(x, x') = 10^2 + \eta^2 \exp\left(-\sum_{j=1}^{p} \frac{(x_j - x'_j)^2}{\rho_j^2}\right)
+# k(x, x') = 10^2 + \eta^2 \, \exp\left(-\sum_{j=1}^{p} \frac{(x_j - x'_j)^2}{\rho_j^2}\right)
 # $$
 #
 # The constant lets the whole function sit above or below zero. Each response also carries its own
@@ -32,6 +32,7 @@
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
 from gp_report import best_hypers, model_figures
 from gp_report.outputs import Text
+from gp_report.wording import decimals
 
 # %% [markdown]
 # ## What does each prior expect?
@@ -62,7 +63,7 @@ model_figures.hyperparameters(x, y, hypers)
 # hyperparameters that maximise
 #
 # $$
-# \log p(y) = -\frac{1}{2} y^T C^{-1} y - \frac{1}{2} \log \det C - \frac{n}{2} \log 2\pi
+# \log p(y) = -\frac{1}{2} y^T C^{-1} y - \frac{1}{2} \log |C| - \frac{n}{2} \log 2\pi
 # $$
 #
 # The first term rewards fitting the data, and the second charges for being able to fit anything
@@ -73,7 +74,7 @@ model_figures.hyperparameters(x, y, hypers)
 # %%
 log_prob = gp_log_prob(x, y, additive_cov, hypers)
 (middle,) = gp_predict(x, y, [0.5], additive_cov, hypers)
-Text(f"At the example's fit, log p is {log_prob:.1f} and the prediction at 0.5 is {middle:.2f}.")
+Text(f"In the example, log p is {decimals(log_prob)}, and the prediction midway is {middle:.2f}.")
 
 # %% [markdown]
 # ## Can the search go wrong?

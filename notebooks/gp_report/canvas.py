@@ -17,7 +17,7 @@ from .drawing import label_plane
 from .plane import Plane
 from .style import HEIGHTS, short, styled
 
-SIZE, DPI = (3.6, 3.0), 160
+SIZE, DPI = (4.3, 3.583), 134
 SHADES = 12  # of ink; leaves room in a palette of 256 for white and 20 bands
 
 
@@ -26,8 +26,8 @@ class Canvas:
     def __init__(self, plane: Plane, cases: Array, levels: Array, response: str) -> None:
         self.plane, self.levels = plane, levels
         figure = Figure(SIZE, DPI, layout="constrained")
-        agg, (axes, bar) = FigureCanvasAgg(figure), figure.subplots(1, 2, width_ratios=[16, 1])
-        axes.scatter(*plane.dots(cases), s=4, c="black", lw=0)
+        agg, (axes, bar) = FigureCanvasAgg(figure), figure.subplots(1, 2, width_ratios=[20, 1])
+        axes.scatter(*plane.dots(cases), s=6, c="black", lw=0)
         label_plane(axes, plane, "")
         axes.set_box_aspect(None)
         bar.set(xticks=[], ylim=levels[[0, -1]], ylabel=short(response))

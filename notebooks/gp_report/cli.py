@@ -9,8 +9,9 @@ from tempfile import TemporaryDirectory
 
 TITLE = "Do the inputs add up, or interact?"
 SUBTITLE = (
-    "Gaussian process regression with an additive and a non-additive covariance: an answer to "
-    "Assignment 4 of Radford Neal's STA 414/2104 (2006)."
+    "An additive and a non-additive Gaussian process (GP), judged by the probability of the "
+    "training data and by mean squared error (MSE) on test cases. An answer to Assignment 4 of "
+    "Radford Neal's STA 414/2104 (2006)."
 )
 # What the start of a file holds if this command wrote it, and so may replace it.
 SIGNATURES = {

@@ -10,12 +10,12 @@ from gp_helpers import Array
 
 from .cases import Cases
 from .fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, Fit, fit_gps
-from .interaction import FLIPS, LEVEL, Interaction, interaction_p_value
+from .interaction import LEVEL, Interaction, interaction_p_value
 from .progress import progress
 from .scores import Scores, results_table
 from .search import sample_rows
 from .spline import Spline
-from .wording import number
+from .wording import number, p_value
 
 FOLDS = 5
 
@@ -113,7 +113,7 @@ class Comparison:
             f"about {number(size, 2)}" if size > noise / 20 else f"under {number(noise / 20, 1)}"
         )
         measure = f"{amount} (root mean square, in its own units; the noise is {number(noise, 2)})"
-        p = f"p = {self.p_value:.2g}" if self.p_value > 10 / FLIPS else "p < 0.001"
+        p = p_value(self.p_value)
         if not self.interaction:
             return (
                 f"There is no clear evidence that the inputs interact ({p}), though a weak "

@@ -20,7 +20,7 @@ def label_plane(axes: Axes, plane: Plane, title: str) -> None:
     axes.set_xlabel(short(plane.inputs[plane.pair[0]]))
     axes.set_ylabel(short(plane.inputs[plane.pair[1]]))
     axes.set(xlim=plane.across[[0, -1]], ylim=plane.up[[0, -1]], box_aspect=1)
-    axes.locator_params(nbins=4)
+    axes.locator_params(nbins=4, steps=[1, 2, 5, 10], min_n_ticks=3)
     axes.spines[:].set_visible(True)
 
 
@@ -58,7 +58,7 @@ def contours(
 
 def _veil(ax: Axes, plane: Plane, remoteness: Array) -> None:
     white = np.ones((*remoteness.shape, 4))
-    white[..., 3] = np.interp(remoteness, [0.1, 0.22], [0, 0.85])
+    white[..., 3] = np.interp(remoteness, [0.15, 0.3], [0, 0.85])
     extent = plane.across[0], plane.across[-1], plane.up[0], plane.up[-1]
     ax.imshow(
         white, extent=extent, origin="lower", aspect="auto", interpolation="bilinear", zorder=2.2

@@ -32,7 +32,7 @@ def training_cases(data: Dataset) -> Picture:
         x = data.x_train
         dots = ax.scatter(x[:, j], data.y_train, c=x[:, 1 - j], s=12, cmap=HEIGHTS)
         ax.set_xlabel(INPUTS[j])
-        figure.colorbar(dots, ax=ax, label=INPUTS[1 - j], pad=0.02)
+        figure.colorbar(dots, ax=ax, pad=0.02).ax.set_title(INPUTS[1 - j])
     axes[0].set_ylabel("y")
     return Picture(
         figure,

@@ -9,11 +9,13 @@ from .assignment import INPUTS, Experiment
 from .comparison import Comparison
 from .datasets import Dataset
 from .fits import ADDITIVE, NON_ADDITIVE, SPLINE, Fit
+from .interaction import LEVEL, interaction_p_value
 from .outputs import Text
+from .plane import Plane
 from .scores import Scores
 from .simulation import CASES, SHAPES
 from .simulation import NOISE_SD as SIMULATED_NOISE_SD
-from .wording import decimals, listed, number
+from .wording import decimals, listed, number, p_value
 
 DECISIVE = 3  # nats; a smaller gap in log probability is called close
 
@@ -74,14 +76,30 @@ def extent(data: Dataset) -> Text:
     )
 
 
-def fits(experiment: Experiment) -> Text:
+def one_start(found: dict[str, tuple[float, float]]) -> Text:
+    """`found` holds each model's log probability and test MSE."""
+    clauses = (
+        f"the {name} reaches log probability {decimals(log_prob)} with test MSE {number(mse)}"
+        for name, (log_prob, mse) in found.items()
+    )
+    return Text(f"From that one start, {listed(clauses)}.")
+
+
+def fits(experiment: Experiment, one_start: dict[str, tuple[float, float]]) -> Text:
+    gains = {name: fit.log_prob - one_start[name][0] for name, fit in experiment.fits.items()}
+    higher = [f"{decimals(gain)} nats for the {name}" for name, gain in gains.items() if gain > 0.1]
+    starts = (
+        f"Several starts raised the log probability by {listed(higher)}."
+        if higher
+        else "Several starts found no higher peak than the one start did."
+    )
     scores, floor = experiment.scores, experiment.noise_floor
     best = min(scores.residuals, key=lambda name: scores.mse(name).mean)
     lowest = f"The lowest test error is the {best}'s"
     if floor:
         excess = scores.mse(best).mean / floor.mean - 1
         lowest += f", {abs(excess):.0%} {'above' if excess > 0 else 'below'} the noise floor"
-    return Text(f"{lowest}. {_foretold(experiment.fits, scores)}")
+    return Text(f"{starts} {lowest}. {_foretold(experiment.fits, scores)}")
 
 
 def components(experiment: Experiment) -> Text:
@@ -118,6 +136,7 @@ def answers(experiments: list[Experiment], ethanol: Comparison) -> Text:
         for e in experiments
         if e.scores.better(ADDITIVE, NON_ADDITIVE) not in (None, _more_probable(e.fits)[0])
     ]
+    unlucky = " On fresh draws of the training cases it rarely errs." * any(map(_unlucky, experiments))
     guide = f"misled us on {listed(misled)}" if misled else "was never contradicted by test error"
     return Text(
         *provenance([e.data for e in experiments]).paragraphs,
@@ -125,7 +144,8 @@ def answers(experiments: list[Experiment], ethanol: Comparison) -> Text:
         (f"The choice of smoother matters {matters} than additivity.", " ".join(splines)),
         (
             f"Training probability {guide}.",
-            " ".join(f"{e.data.name}: t{_foretold(e.fits, e.scores)[1:]}" for e in experiments),
+            " ".join(f"{e.data.name}: t{_foretold(e.fits, e.scores)[1:]}" for e in experiments)
+            + unlucky,
         ),
         ("Real engine measurements:", ethanol.verdict),
     )
@@ -150,6 +170,13 @@ def _properties(experiment: Experiment) -> tuple[str, str]:
     return lead, f"{evidence} {shape} The noise's standard deviation is about {number(sigma, 2)}."
 
 
+def _interaction_variance(data: Dataset) -> float:
+    """The variance over the grid of what is left of the true function after its two averages."""
+    assert data.truth
+    truth = Plane(data.grid, (0, 1), INPUTS).image(data.truth(data.grid))
+    return float((truth - truth.mean(0) - truth.mean(1)[:, None]).var())
+
+
 def swelling(experiments: list[Experiment]) -> Text:
     paragraphs = []
     for experiment in experiments:
@@ -162,8 +189,7 @@ def swelling(experiments: list[Experiment]) -> Text:
             continue
         text = f"On {data.name} the additive σ is {number(additive / rival, 2)} times the other."
         if data.truth:
-            truth = data.truth(data.grid).reshape(len(np.unique(data.grid[:, 1])), -1)
-            missed = (truth - truth.mean(0) - truth.mean(1)[:, None]).var()
+            missed = _interaction_variance(data)
             text += (
                 f" The true function's non-additive part has variance {number(missed, 2)}. With "
                 f"the noise's {number(NOISE_SD**2, 2)}, that predicts an additive σ of "
@@ -177,6 +203,12 @@ def foresight(experiments: list[Experiment]) -> Text:
     return Text(*map(_foresight, experiments))
 
 
+def _unlucky(experiment: Experiment) -> bool:
+    """Whether these training cases favour a model that no fresh draw favours."""
+    favoured = _more_probable(experiment.fits)[0] == NON_ADDITIVE
+    return experiment.redraws is not None and ((experiment.redraws.lead > 0) != favoured).all()
+
+
 def _foresight(experiment: Experiment) -> tuple[str, str]:
     text, redraws = _foretold(experiment.fits, experiment.scores), experiment.redraws
     if redraws is not None:
@@ -187,8 +219,7 @@ def _foresight(experiment: Experiment) -> tuple[str, str]:
             f"function. The {usual} was the more probable on {(leads > 0).sum()}, by a median of "
             f"{decimals(leads.median(), 0)} nats, and had the lower test error on {(gains > 0).sum()}."
         )
-        ours = sign * (experiment.fits[NON_ADDITIVE].log_prob - experiment.fits[ADDITIVE].log_prob)
-        if ours < min(0, leads.min()):
+        if _unlucky(experiment):
             text += (
                 f" So ours is an unlucky draw, kinder to the wrong model than any of the {len(leads)}."
                 " We keep it, because the seed was fixed before any result was seen."
@@ -202,15 +233,25 @@ def detection(study: pd.DataFrame) -> Text:
 
     def onset(column: str) -> str:
         most = counts.index[counts[column] > tables / 2]
-        return f"first at amplitude {most[0]:g}" if len(most) else "at none of these amplitudes"
+        return f"once the amplitude reaches {most[0]:g}" if len(most) else "at none of these amplitudes"
 
     return Text(
         f"Each amplitude has {tables} tables of {CASES} cases, with noise of standard deviation "
         f"{SIMULATED_NOISE_SD} and interactions of {len(SHAPES)} shapes. The non-additive GP wins "
         f"most tables {onset('won')}; the score test flags most {onset('flagged')}. At amplitude "
-        f"{counts.index[0]:g} the two rules fire on {counts.won.iloc[0]} and "
-        f"{counts.flagged.iloc[0]} tables. So few tables give only a rough picture."
+        f"{counts.index[0]:g} the first wins {counts.won.iloc[0]} and the second flags "
+        f"{counts.flagged.iloc[0]}, where its level allows {LEVEL * tables:g} on average. So few tables give only a rough picture."
     )
+
+
+def score_tests(experiments: list[Experiment]) -> Text:
+    sentences = []
+    for experiment in experiments:
+        data, p = experiment.data, interaction_p_value(experiment.fits[ADDITIVE])
+        sentences.append(f"On {data.name}'s training cases the score test gives {p_value(p)}.")
+        if p < LEVEL and data.truth and _interaction_variance(data) < 1e-12:
+            sentences.append("That is a false alarm, for its true function is additive.")
+    return Text(" ".join(sentences))
 
 
 def verdict(result: Comparison) -> Text:

@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy.stats import rankdata
+import pandas as pd
+from scipy.interpolate import CubicSpline
 
 from gp_helpers import Array
 
@@ -66,7 +67,7 @@ def interaction_p_value(additive: Fit) -> float:
 
 def _waves(column: Array, orders: Array) -> Array:
     """Cosines (n, orders) of the ranks, the first half way to a straight line."""
-    u = (rankdata(column) - 0.5) / len(column)
+    u = (pd.Series(column).rank().to_numpy() - 0.5) / len(column)
     waves = np.cos(np.pi * np.outer(u, orders))
     waves[:, 0] = (waves[:, 0] + np.sqrt(1.5) * (1 - 2 * u)) / 2
     return waves - waves.mean(0)
@@ -83,17 +84,33 @@ class Interaction:
 
     def __init__(self, combined: Fit) -> None:
         self.combined, self.x = combined, combined.x[sample_rows(len(combined.x), 5000)]
-        joint = combined.last_term(self.x)
-        self.additive_share = Spline(self.x, joint)
-        self.size = float((joint - self.additive_share.predict(self.x)).std())  # response's units
+        # First the main effects, which are smooth. A spline then takes what is still additive
+        # along the cases, as much of it can be when inputs are correlated.
+        self.main_effects = [self._main_effect(j) for j in range(self.x.shape[1])]
+        rest = self._less_main_effects(self.x)
+        self.additive_share = Spline(self.x, rest)
+        self.size = float((rest - self.additive_share.predict(self.x)).std())  # response's units
 
     def __call__(self, x: Array) -> Array:
-        return self.combined.last_term(x) - self.additive_share.predict(x)
+        return self._less_main_effects(x) - self.additive_share.predict(x)
+
+    def _main_effect(self, j: int) -> CubicSpline:
+        """The non-additive term along input j, averaged over a sample of the cases."""
+        column = self.combined.x[:, j]
+        values = np.linspace(column.min(), column.max() + (np.ptp(column) == 0), 30)
+        x = np.tile(self.x[sample_rows(len(self.x), 50)], (len(values), 1, 1))
+        x[:, :, j] = values[:, None]
+        heights = self.combined.last_term(x.reshape(-1, x.shape[2])).reshape(len(values), -1)
+        return CubicSpline(values, heights.mean(1))
+
+    def _less_main_effects(self, x: Array) -> Array:
+        effects = (effect(column) for effect, column in zip(self.main_effects, x.T, strict=True))
+        return self.combined.last_term(x) - sum(effects)
 
     @cached_property
     def pair(self) -> tuple[int, int]:
         """The two inputs for which the effect of one depends most on the other."""
-        x = self.x[:200]
+        x = self.x[sample_rows(len(self.x), 200)]
         other = np.roll(x, len(x) // 2, axis=0)
 
         def swapped(*inputs: int) -> Array:

@@ -17,6 +17,10 @@ def decimals(value: float, places: int = 1) -> str:
     return f"{value:z,.{places}f}".replace("-", "−")
 
 
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}" if p < 0.1 else f"p = {p:.2f}"
+
+
 def listed(items: Iterable[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
