@@ -26,6 +26,8 @@ def load_columns(
 
     The response defaults to the last column, and the inputs to the other numeric ones.
     """
+    if inputs and response is None:
+        response = read_table(table, columns=[]).columns[-1]
     frame = read_table(table, None if inputs is None else [*inputs, response or ""])
     notes, names = frame.attrs["notes"], list(frame.columns)
     response = names[-1] if response is None else response

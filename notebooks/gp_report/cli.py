@@ -1,6 +1,7 @@
 """The `gp-report` command."""
 
 import argparse
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -89,6 +90,8 @@ def build(args: argparse.Namespace) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parse(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every console has σ
     try:
         build(args)
     except (ValueError, OSError, RuntimeError) as error:

@@ -9,7 +9,8 @@ import pandas as pd
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "--", "?"}
 # Signs that do not change a number's meaning within one column.
 TIDY = str.maketrans({"−": "-", **dict.fromkeys("$€£%\u00a0\u202f’'")})
-NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
+ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # (1.5) and 1.5- are negative
+NUMBER = re.compile(r"[-+]?((\d{1,3}( \d{3})+|\d)[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 SPELLINGS = {
     mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
     r"(?:[eE][-+]?\d+)?"
@@ -23,7 +24,11 @@ def is_missing(cell: str) -> bool:
 
 def is_number(cell: str) -> bool:
     """Whether a cell looks like a number, whichever its decimal mark."""
-    return bool(NUMBER.fullmatch(cell.translate(TIDY).strip()))
+    return bool(NUMBER.fullmatch(_tidy(cell)))
+
+
+def _tidy(cell: str) -> str:
+    return ACCOUNTING.sub(r"-\1\2", cell.translate(TIDY).strip())
 
 
 def typed_columns(
@@ -47,7 +52,7 @@ def typed_column(column: pd.Series, mark: str = ".") -> pd.Series:
     if mark == "." and np.isfinite(pd.to_numeric(column, errors="coerce")).all():
         return column.astype(float)  # the usual case, and far quicker than what follows
     present = column[~column.str.lower().isin(MISSING)]
-    tidy = present.str.translate(TIDY).str.strip()
+    tidy = present.map(_tidy).astype(str)
     valid = tidy.str.fullmatch(SPELLINGS[mark])
     if 2 * (valid | tidy.str.fullmatch(NUMBER)).sum() >= len(present) and not _dotted_dates(tidy):
         percent = present.str.endswith("%")
@@ -67,15 +72,17 @@ def _dotted_dates(cells: pd.Series) -> bool:
 
 def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
     """The mark that explains more cells. Only 1,234 and 1.234 can be read both ways."""
-    sample = cells.iloc[:: 1 + len(cells) // 2000].stack().str.translate(TIDY).str.strip()
+    sample = cells.iloc[:: 1 + len(cells) // 2000].stack().map(_tidy).astype(str)
     point, comma = (sample.str.fullmatch(SPELLINGS[mark]) for mark in ".,")
     if point.sum() != comma.sum():
         return "." if point.sum() > comma.sum() else ","
-    either = sample[comma & sample.str.contains(",")]
-    if len(either) and separator not in (",", ";"):
-        (row, name), cell = next(either.items())
+    # Otherwise trust the mark that goes with the separator, unless the other one appears.
+    usual, other = (",", ".") if separator == ";" else (".", ",")
+    doubtful = sample[point & sample.str.contains(other, regex=False)]
+    if len(doubtful) and separator != ",":
+        (row, name), cell = next(doubtful.items())
         raise ValueError(
-            f"row {row}, column {name!r}: the comma in {cell!r} could mark thousands or decimals. "
-            "Save the numbers without thousands separators, and with a decimal point"
+            f"row {row}, column {name!r}: the {other!r} in {cell!r} could mark thousands or "
+            "decimals. Save the table as comma-separated text, without thousands separators"
         )
-    return "," if len(either) and separator == ";" else "."
+    return usual if sample[point].str.contains(",").any() else "."

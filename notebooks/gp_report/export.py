@@ -101,7 +101,7 @@ def results_csv(notebooks: Mapping[str, NotebookNode]) -> str:
     """The unrounded numbers behind the notebooks' tables of results."""
     texts = (output.get("metadata", {}).get("results") for output in _all_outputs(notebooks))
     tables = [
-        pd.read_csv(io.StringIO(text), float_precision="round_trip") for text in texts if text
+        pd.read_csv(io.StringIO(text)) for text in texts if text
     ]
     # A user's column names appear only after "rho_", so no cell can start a formula.
     return pd.concat(tables).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")

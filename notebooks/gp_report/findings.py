@@ -136,7 +136,9 @@ def answers(experiments: list[Experiment], ethanol: Comparison) -> Text:
         for e in experiments
         if e.scores.better(ADDITIVE, NON_ADDITIVE) not in (None, _more_probable(e.fits)[0])
     ]
-    unlucky = " On fresh draws of the training cases it rarely errs." * any(map(_unlucky, experiments))
+    unlucky = " On fresh draws of the training cases it rarely errs." * any(
+        map(_unlucky, experiments)
+    )
     guide = f"misled us on {listed(misled)}" if misled else "was never contradicted by test error"
     return Text(
         *provenance([e.data for e in experiments]).paragraphs,
@@ -233,7 +235,11 @@ def detection(study: pd.DataFrame) -> Text:
 
     def onset(column: str) -> str:
         most = counts.index[counts[column] > tables / 2]
-        return f"once the amplitude reaches {most[0]:g}" if len(most) else "at none of these amplitudes"
+        return (
+            f"once the amplitude reaches {most[0]:g}"
+            if len(most)
+            else "at none of these amplitudes"
+        )
 
     return Text(
         f"Each amplitude has {tables} tables of {CASES} cases, with noise of standard deviation "

@@ -23,7 +23,8 @@ from .spline import Spline
 LEVEL = 0.05
 FLIPS = 9_999
 GROUPS = 400  # with more cases than this, they flip in random groups
-RARE_SHARE = 0.1  # of the level, for each kind but the commonest: a Bonferroni split
+# A Bonferroni split of the level. A tenth is held back, since the bootstrap is only approximate.
+SHARES = {"smooth": 0.8, "rippled": 0.05, "three-way": 0.05}
 
 
 def interaction_p_value(additive: Fit) -> float:
@@ -40,10 +41,9 @@ def interaction_p_value(additive: Fit) -> float:
     def squared_scores(patterns: Array) -> Array:
         """Row 0 for the data, then a row for each flip; a column for each pattern (n, k)."""
         # Take the additive fit out of the patterns too, so that its errors barely leak in.
-        once = noise * posterior.solve(patterns)
-        twice = noise * posterior.solve(once)
-        by_group = np.add.reduceat((twice * unshrunk[:, None])[order], edges.astype(int))
-        return np.vstack([np.einsum("nk,n", once, residuals), product(signs, by_group)]) ** 2
+        patterns = noise * posterior.solve(patterns)
+        by_group = np.add.reduceat((patterns * unshrunk[:, None])[order], edges.astype(int))
+        return np.vstack([np.einsum("nk,n", patterns, residuals), product(signs, by_group)]) ** 2
 
     def standard(values: Array) -> Array:
         return (values - values.mean(0)) / (values.std(0) + 1e-300)
@@ -51,7 +51,7 @@ def interaction_p_value(additive: Fit) -> float:
     orders = np.arange(1, (8 if p <= 3 else 5 if p <= 8 else 3) + 1)
     waves = [_waves(column, orders) for column in additive.x.T]
     smoothness = np.outer(orders, orders).ravel() ** -2.0
-    statistics: dict[str, list[Array]] = {"smooth": [], "rippled": [], "three-way": []}
+    statistics: dict[str, list[Array]] = {kind: [] for kind in SHARES}
     for a, b in combinations(waves, 2):
         scores = squared_scores((a[:, :, None] * b[:, None]).reshape(n, -1))
         statistics["smooth"].append(standard(np.einsum("fk,k", scores, smoothness)))
@@ -61,8 +61,8 @@ def interaction_p_value(additive: Fit) -> float:
 
     # Each kind answers for its strongest pair or triple, among the flips as in the data.
     strongest = {kind: np.max(found, axis=0) for kind, found in statistics.items() if found}
-    smooth, *rare = (np.mean(values >= values[0]) for values in strongest.values())
-    return float(min(1, smooth / (1 - RARE_SHARE * len(rare)), min(rare) / RARE_SHARE))
+    p_values = [np.mean(values >= values[0]) / SHARES[kind] for kind, values in strongest.items()]
+    return float(min(1, *p_values))
 
 
 def _waves(column: Array, orders: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
@@ -17,6 +18,7 @@ from .columns import is_missing, is_number, typed_columns
 MAX_FILE_BYTES = 200e6
 SAMPLE_ROWS = 200  # enough to see a table's layout
 SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
+TWO_NUMBERS = re.compile(r"[-+\d.,eE]+(\s+[-+\d.,eE]+)+")
 SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 Rows = dict[int, list[str]]  # cells, by the row number that an editor would show
@@ -62,7 +64,7 @@ def _text_rows(path: Path) -> tuple[Rows, str]:
     text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
     if text is None or "\0" in text:
         raise ValueError("this is not a text table. Save it as CSV or xlsx")
-    separator = max(SEPARATORS, key=lambda s: _readability(_split(text[:100_000], s)))
+    separator = max(SEPARATORS, key=lambda s: _readability(text[:100_000], s))
     return _numbered(_split(text, separator)), separator
 
 
@@ -77,14 +79,20 @@ def _numbered(rows: Iterator[list[str]]) -> Rows:
     return {number: row for number, row in enumerate(rows, 1) if "".join(row).strip()}
 
 
-def _readability(split: Iterator[list[str]]) -> tuple[bool, float]:
-    """The right separator gives rows of one width, full of numbers."""
-    rows = [row for row in islice(split, SAMPLE_ROWS) if any(map(is_number, row))]
+def _readability(text: str, separator: str) -> tuple[bool, float]:
+    """The right separator gives rows of one width, with numbers, and no cell left unsplit."""
+    lines = list(_numbered(islice(_split(text, separator), SAMPLE_ROWS)).values())
+    rows = [row for row in lines if any(map(is_number, row))]
     if not rows:
         return False, 0
     width, agreeing = Counter(map(len, rows)).most_common(1)[0]
-    cells = [cell for row in rows for cell in row if not is_missing(cell)]
-    return width > 1, round(agreeing / len(rows) * sum(map(is_number, cells)) / len(cells), 1)
+    likelier = set(SEPARATORS[: SEPARATORS.index(separator)])
+    cells = [cell.strip() for row in rows for cell in row]
+    unsplit = sum(
+        bool(likelier & set(cell) or TWO_NUMBERS.fullmatch(cell)) and not is_number(cell)
+        for cell in cells
+    )
+    return width > 1, round(agreeing / len(lines) * (1 - unsplit / len(cells)), 1)
 
 
 def _below_header(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
@@ -98,8 +106,8 @@ def _below_header(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
     sample = [row for row in sample if len(row) == width]
     numeric = [j for j in range(width) if _mostly_numbers([row[j] for row in sample])]
     header, start = _find_header(rows, width, numeric)
-    if above := sum(number < (header or start) for number in islice(rows, SAMPLE_ROWS)):
-        notes.append(f"Skipped {above} line(s) above the table.")
+    if above := sum(n < start and n != header for n in islice(rows, SAMPLE_ROWS)):
+        notes.append(f"Skipped {above} line(s) of text above the data.")
 
     names = [" ".join(name.split()) for name in rows[header]] if header else []
     if names and names[0].startswith("# "):  # NumPy's savetxt marks its header as a comment
@@ -142,15 +150,33 @@ def _find_header(rows: Rows, width: int, numeric: list[int]) -> tuple[int, int]:
     """The row numbers of the header (0 if there is none) and of the first row of data."""
     header = start = 0
     for number, row in islice(rows.items(), SAMPLE_ROWS):
-        cells = [row[j] for j in numeric if j < len(row) and not is_missing(row[j])]
+        cells = [row[j].strip() for j in numeric if j < len(row) and not is_missing(row[j])]
         numbers, filled = sum(map(is_number, cells)), sum(bool(cell.strip()) for cell in row)
-        if 2 * numbers > len(cells) and 2 * len(cells) > len(numeric) and len(row) >= width:
+        mistyped = numbers and all(re.match(r"[-+.]?\d", cell) for cell in cells)
+        if not header and _is_numbering(cells, rows, number):
+            header = number
+        elif (mistyped or 2 * numbers > len(cells)) and 2 * len(cells) > len(numeric):
             return header, start or number
-        if header and numbers:  # data, though partly missing or mistyped
-            start = start or number
+        elif header and (numbers or not cells):  # data, though partly missing or mistyped
+            start = start or (number if len(row) >= width else 0)
+        elif header and _is_units(row):
+            continue
         elif len(row) >= width - 1 and filled >= max(len(numeric) - 1, min(2, width)):
             header, start = number, 0
-    return header, start or next(number for number in rows if number > header)
+    return header, start or next((number for number in rows if number > header), header)
+
+
+def _is_numbering(cells: list[str], rows: Rows, number: int) -> bool:
+    """pandas heads unnamed columns 0, 1, 2. In a table of whole numbers that could be data."""
+    if len(cells) < 2 or cells != list(map(str, range(len(cells)))):
+        return False
+    return sum("." in cell for cell in rows.get(number + 1, [])) >= 2
+
+
+def _is_units(row: list[str]) -> bool:
+    """Whether a row below the header gives units: unlike names, they repeat or sit in brackets."""
+    filled = [cell.strip() for cell in row if cell.strip()]
+    return len(set(filled)) < len(filled) or all(cell[0] in "([-" for cell in filled)
 
 
 def _is_comment(row: list[str]) -> bool:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: report test lab notebooks check benchmark
+
+report: $(READY)
+	$(BIN)/gp-report
+
+test: $(READY)
+	$(BIN)/pytest --nbval --nbval-current-env notebooks/*.ipynb tests
+
+lab: $(READY)
+	$(BIN)/jupyter lab notebooks --ContentsManager.pre_save_hook=gp_report.saving.keep_stills
+
+notebooks: $(READY)
+	cd notebooks && ../$(BIN)/python -m gp_report.saving
+
+check: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy gp_helpers.py data/generate.py notebooks/gp_report
+
+benchmark: $(READY)
+	$(BIN)/pip install --quiet -e ".[benchmarks]"
+	cd tests && ../$(BIN)/python -m benchmarks $(ONLY)
+
+$(READY): requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@

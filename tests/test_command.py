@@ -1,0 +1,122 @@
+"""`gp-report`: its failures, its care for the user's files, and their text."""
+
+import json
+
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from gp_report import execution
+from gp_report.cli import main
+from references import sample
+
+NAMES = ["<script>alert(1)</script>", r"$\x$", 'a"b', "=1+1"]
+
+
+@pytest.fixture(autouse=True)
+def table(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    x, y = sample(40, interaction=1)
+    frame = pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "one": 1, "y": y})
+    frame.to_csv("t.csv", index=False)
+    return frame
+
+
+@pytest.fixture
+def with_cells(monkeypatch):
+    """Make the assignment's report out of one notebook with these cells."""
+
+    def use(*cells):
+        monkeypatch.setattr(execution, "ASSIGNMENT", ["models"])
+        monkeypatch.setattr(execution, "read_notebook", lambda *_: new_notebook(cells=list(cells)))
+
+    return use
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("nowhere.csv", "no such file"),
+        ("empty.csv", "the file is empty"),
+        ("short.csv", "too few rows"),
+        ("t.csv --response z", "The columns are 'a', 'b', 'one', 'y'"),
+        ("t.csv --response one", "'one' is constant"),
+        ("t.csv --inputs a y", "name each column once"),
+        ("t.csv --test other.csv", "the test table lacks 'b'"),
+        ("t.csv --out t.csv", "not a folder"),
+        ("results.csv --out .", "results.csv is a file of yours"),
+        ("t.csv --out site", "index.html is a file of yours"),
+    ],
+)
+def test_bad_input_gets_one_line_and_loses_nothing(arguments, message, table, tmp_path, capsys):
+    (tmp_path / "empty.csv").touch()
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/index.html").write_text("<p>Mine</p>")
+    table[:4].to_csv("short.csv")
+    table.to_csv("results.csv")
+    table.drop(columns="b").to_csv("other.csv")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    assert main(arguments.split()) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+    assert before == {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+
+
+CALLBACK = "import ipywidgets as w; b = w.Button(); b.on_click(lambda _: 1 / 0); b.click()"
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (new_code_cell("1 / 0"), "ZeroDivisionError"),
+        (new_code_cell(CALLBACK), "ZeroDivisionError"),
+        (new_code_cell("import ipywidgets as w; w.interact(lambda x: 1 / x, x=0)"), "ZeroDivision"),
+        (new_markdown_cell(r"$\sigmaa$"), "bad TeX"),
+        (new_markdown_cell("$$\n\\frac{1}{2\n$$"), "bad TeX"),
+    ],
+)
+def test_a_failed_build_names_the_cell_and_keeps_the_last_report(
+    cell, cause, with_cells, tmp_path, capsys
+):
+    (tmp_path / "report").mkdir()
+    old = '<meta name="generator" content="gp-report">Old'
+    (tmp_path / "report/index.html").write_text(old)
+    with_cells(new_markdown_cell("Fine."), cell)
+    assert main([]) == 1
+    assert f"models, cell 2: {cause}" in capsys.readouterr().err
+    assert [path.read_text() for path in (tmp_path / "report").iterdir()] == [old]
+
+
+def test_the_users_kernels_and_modules_are_not_used(tmp_path, monkeypatch):
+    kernel = tmp_path / "kernels/python3"
+    kernel.mkdir(parents=True)
+    spec = {"argv": ["no-such-python"], "display_name": "Other", "language": "python"}
+    (kernel / "kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    (tmp_path / "gp_helpers.py").write_text("FLOOR = 'homework'")
+    notebook = new_notebook(cells=[new_code_cell("import gp_helpers; gp_helpers.FLOOR")])
+    assert execution.execute(notebook, "n").cells[0].outputs[0].data["text/plain"] == "0.01"
+
+
+def test_odd_names_stay_text(tmp_path, capsys):
+    x, y = sample(60, 3, interaction=1)
+    name = "{{7}} $x$ it's.csv"
+    pd.DataFrame(dict(zip(NAMES, [*x.T, y], strict=True))).to_csv(name, index=False)
+    assert main([name, "--test", name]) == 0
+    printed = capsys.readouterr().out
+    assert "they move =1+1 by about" in printed and "combined GP" in printed
+
+    page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
+    assert all(text in page.main.get_text() for text in [*NAMES, name])
+    assert [s.get("type") for s in page.find_all("script")] == ["application/json"] * 2 + [None]
+    results = pd.read_csv("report/results.csv")
+    assert {f"rho_{name}" for name in NAMES[:3]} <= set(results)
+    assert not any(str(cell)[0] in "=+@" for cell in [*results, *results.to_numpy().ravel()])
+
+
+def test_one_input_and_a_second_run_over_the_first(tmp_path):
+    for response in "b", "y":
+        assert main(["t.csv", "--inputs", "a", "--response", response, "--out", "deep/out"]) == 0
+    page = (tmp_path / "deep/out/index.html").read_text("utf-8")
+    assert "nothing to interact" in page and "y against a, with two fitted curves" in page
