@@ -12,7 +12,15 @@
 # # Discussion
 
 # %% tags=["nbval-ignore-output"]
-from gp_report import compare, figures, findings, load_columns, summaries, table_figures
+from gp_report import (
+    compare,
+    conclusions,
+    figures,
+    findings,
+    load_columns,
+    summaries,
+    table_figures,
+)
 from gp_report.assignment import Experiment
 from gp_report.datasets import ETHANOL, load_dataset
 from gp_report.simulation import detection_study
@@ -22,7 +30,7 @@ ethanol = compare(*load_columns(ETHANOL))
 ethanol_table = summaries.comparison(ethanol, "ethanol")
 
 # %% tags=["findings", "summary"]
-findings.answers(experiments, ethanol)
+conclusions.answers(experiments, ethanol)
 
 # %% [markdown]
 # ## What do the results show about each dataset?
@@ -32,7 +40,7 @@ findings.answers(experiments, ethanol)
 # not that there is none.
 
 # %%
-findings.properties(experiments)
+conclusions.properties(experiments)
 
 # %% [markdown]
 # Two cautions apply to the hyperparameters. η is not comparable between the covariances, since the
@@ -62,7 +70,7 @@ summaries.contrasts(experiments)
 summaries.noise_levels(experiments)
 
 # %%
-findings.swelling(experiments)
+conclusions.swelling(experiments)
 
 # %% [markdown]
 # ## Did training probability foretell test error?
@@ -72,7 +80,7 @@ findings.swelling(experiments)
 # not a Bayes factor. Nor does a chi-square test apply, for neither model contains the other.
 
 # %%
-findings.foresight(experiments)
+conclusions.foresight(experiments)
 
 # %% [markdown]
 # ## How strong must an interaction be to win?
@@ -88,10 +96,10 @@ study = detection_study(amplitudes=[0, 0.1, 0.2, 0.3, 0.4], tables=20)
 figures.detection(study)
 
 # %%
-findings.detection(study)
+conclusions.detection(study)
 
 # %%
-findings.score_tests(experiments)
+conclusions.score_tests(experiments)
 
 # %% [markdown]
 # To win, the non-additive GP must first make up what it loses on the additive part. So for other

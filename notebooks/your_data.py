@@ -14,6 +14,9 @@
 # Set `table` to the path of a CSV, TSV, text or xlsx file, then run all the cells. It opens on
 # Brinkman's (1981) measurements of an engine burning ethanol.
 
+# %%
+from gp_report import compare, findings, load_columns, summaries, table_figures
+
 # %% tags=["parameters"]
 table = "../data/ethanol.csv"
 response = None  # a column's name; by default the last column
@@ -21,8 +24,6 @@ inputs = None  # a list of names; by default the other numeric columns
 test = None  # the path of a test table; by default, cross-validation
 
 # %% tags=["nbval-ignore-output"]
-from gp_report import compare, findings, load_columns, summaries, table_figures
-
 result = compare(*load_columns(table, response, inputs, test))
 errors = summaries.comparison(result)
 

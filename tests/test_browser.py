@@ -93,7 +93,8 @@ def lab(root, tmp_path):
         port = spare.getsockname()[1]
     folders = "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"
     options = f"""--no-browser --allow-root --ip=127.0.0.1 --port={port} --IdentityProvider.token=t
-        --LabApp.expose_app_in_browser=True --LabApp.news_url=None --LabApp.extension_manager=readonly
+        --LabApp.expose_app_in_browser=True --LabApp.news_url=None
+        --LabApp.extension_manager=readonly
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
         --ContentsManager.pre_save_hook=gp_report.saving.keep_stills"""
     server = subprocess.Popen(
@@ -113,9 +114,9 @@ def lab(root, tmp_path):
 
 def test_dragging_a_slider_in_jupyterlab(browser, lab, tmp_path):
     page = browser.new_page(viewport={"width": 1300, "height": 9000})  # every cell in view
-    page.set_default_timeout(120_000)
+    page.set_default_timeout(90_000)
     page.goto(lab)
-    page.wait_for_selector("img[alt^='Contours of the additive GP']")  # the still, unrun
+    page.wait_for_selector(".jp-Cell:last-of-type .jp-RenderedImage img")  # the still, unrun
     page.wait_for_function(
         "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )

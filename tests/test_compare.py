@@ -101,7 +101,7 @@ def test_missing_and_copied_rows_change_nothing_but_the_notes():
     x, y = sample(60, interaction=1)
     messy = compare(np.r_[x, x[:30], [[np.nan, 0], [0, 0]]], np.r_[y, y[:30], 1, np.nan])
     assert_allclose(messy.predict(x), compare(x, y).predict(x))
-    assert "2 row(s) with a missing value" in messy.notes[0] and "30 exact" in messy.notes[1]
+    assert "2 rows with a missing value" in messy.notes[0] and "30 exact" in messy.notes[1]
 
 
 def test_honest_ties_in_a_coarse_table_are_kept():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
-from gp_report import best_hypers, figures, findings, model_figures, summaries
+from gp_report import best_hypers, conclusions, figures, findings, model_figures, summaries
 from gp_report.assignment import Experiment
 from gp_report.datasets import DATA, load_dataset
 from gp_report.execution import read_notebook
@@ -36,7 +36,7 @@ def test_the_shipped_files_are_the_generators(tmp_path):
 
 
 def test_the_answers_follow_from_the_test_errors(experiments, ethanol):
-    text, mse = repr(findings.answers(experiments, ethanol)), []
+    text, mse = repr(conclusions.answers(experiments, ethanol)), []
     for e in experiments:
         d = e.data
         means = (
@@ -44,14 +44,9 @@ def test_the_answers_follow_from_the_test_errors(experiments, ethanol):
         )
         mse.append([np.mean((d.y_test - mean) ** 2) for mean in means])
     assert text.startswith("Dataset 1 and Dataset 2 are stand-ins")
-    assert (
-        f"add up. On the test cases, the additive GP's MSE is {1 - mse[0][0] / mse[0][1]:.0%} below"
-        in text
-    )
-    assert (
-        f"interact. On the test cases, the non-additive GP's MSE is {1 - mse[1][1] / mse[1][0]:.0%} below"
-        in text
-    )
+    (a, b), (c, d) = mse
+    assert f"add up. On the test cases, the additive GP's MSE is {1 - a / b:.0%} below" in text
+    assert f"interact. On the test cases, the non-additive GP's MSE is {1 - d / c:.0%}" in text
     assert "smoother matters less" in text
     assert all(
         abs(e.scores.difference(SPLINE, ADDITIVE).mean) < 0.03 * e.scores.mse(SPLINE).mean
@@ -66,19 +61,19 @@ def test_dataset_1_is_called_unlucky_because_it_is(experiments):
     first, second = experiments
     assert first.fits[NON_ADDITIVE].log_prob > first.fits[ADDITIVE].log_prob
     assert (first.redraws.lead < 0).all() and (second.redraws.lead > 0).all()
-    assert "unlucky" in repr(findings.foresight([first]))
-    assert "unlucky" not in repr(findings.foresight([second]))
-    assert "false alarm" in repr(findings.score_tests([first]))
-    assert "false alarm" not in repr(findings.score_tests([second]))
+    assert "unlucky" in repr(conclusions.foresight([first]))
+    assert "unlucky" not in repr(conclusions.foresight([second]))
+    assert "false alarm" in repr(conclusions.score_tests([first]))
+    assert "false alarm" not in repr(conclusions.score_tests([second]))
 
 
 def test_the_planted_smoothness_is_recovered(experiments):
-    assert "as quickly along x2 as along x1" in repr(findings.properties(experiments[:1]))
-    assert "similar rate" in repr(findings.properties(experiments[1:]))
+    assert "as quickly along x2 as along x1" in repr(conclusions.properties(experiments[:1]))
+    assert "similar rate" in repr(conclusions.properties(experiments[1:]))
 
 
 def test_a_missed_interaction_swells_sigma_by_its_variance(experiments):
-    text = repr(findings.swelling(experiments))
+    text = repr(conclusions.swelling(experiments))
     predicted, found = re.search(r"σ of ([\d.]+); the fit has (\d\.\d+)", text).groups()
     assert float(found) == pytest.approx(float(predicted), rel=0.1)
     second = experiments[1]
@@ -115,7 +110,7 @@ def test_the_ripple_example_has_the_two_peaks_described():
 def test_the_score_test_sees_weak_interactions_before_the_contest_does():
     study = detection_study([0.15], 16)
     assert study.flagged.sum() > 8 > (study.lead > 0).sum()
-    assert "wins most tables at none of these" in repr(findings.detection(study))
+    assert "wins most tables at none of these" in repr(conclusions.detection(study))
 
 
 def test_a_gap_within_two_standard_errors_names_no_winner():
@@ -142,12 +137,12 @@ def test_other_files_get_their_own_findings_and_no_true_function(tmp_path, ethan
     theirs = [Experiment.run(load_dataset(number, tmp_path)) for number in (1, 2)]
 
     said = [
-        findings.answers(theirs, ethanol),
-        findings.swelling(theirs),
-        findings.foresight(theirs),
+        conclusions.answers(theirs, ethanol),
+        conclusions.swelling(theirs),
+        conclusions.foresight(theirs),
     ]
     said += [
-        findings.score_tests(theirs),
+        conclusions.score_tests(theirs),
         findings.extent(theirs[0].data),
         summaries.results(theirs[0]),
     ]

@@ -15,7 +15,7 @@ from gp_helpers import Array
 
 from .drawing import label_plane
 from .plane import Plane
-from .style import HEIGHTS, short, styled
+from .style import HEIGHTS, short, spell_out_ticks, styled
 
 SIZE, DPI = (4.3, 3.583), 134
 SHADES = 12  # of ink; leaves room in a palette of 256 for white and 20 bands
@@ -34,6 +34,7 @@ class Canvas:
         bar.yaxis.tick_right()
         bar.yaxis.set_label_position("right")
         bar.spines[:].set_visible(True)
+        spell_out_ticks(figure)
         agg.draw()
         darkness = 1 - np.asarray(agg.buffer_rgba())[..., 0] / 255
         self.background = np.rint(darkness * (SHADES - 1)).astype(np.uint8)

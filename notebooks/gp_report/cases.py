@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from gp_helpers import Array
 
 from .columns import typed_column
 from .tables import read_table
+from .wording import counted
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 20
 
@@ -104,7 +106,7 @@ class Cases:
         rows = _complete(np.column_stack([*columns.values(), responses]), "row", notes)
         copies = _copies(rows)
         if copies.any():
-            notes.append(f"Left out {copies.sum():,} exact duplicate(s) of earlier rows.")
+            notes.append(f"Left out {counted(copies.sum(), 'exact duplicate')} of earlier rows.")
         rows, needed = rows[~copies], max(10, 3 * len(columns))
         if len(rows) < needed:
             raise ValueError(f"too few rows: {len(rows)} usable, and these inputs need {needed}")
@@ -177,11 +179,11 @@ def _numbers(column: pd.Series) -> Array | None:
 def _complete(rows: Array, noun: str, notes: list[str]) -> Array:
     missing = np.isnan(rows).any(1)
     if missing.any():
-        notes.append(f"Left out {missing.sum():,} {noun}(s) with a missing value.")
+        notes.append(f"Left out {counted(missing.sum(), noun)} with a missing value.")
     return rows[~missing]
 
 
-def _copies(rows: Array) -> Array:
+def _copies(rows: Array) -> NDArray[np.bool_]:
     """Which rows repeat an earlier one, unless such ties are what coarse measurement would give.
 
     A copy tells the model that there is no noise. But where inputs and response take few values,

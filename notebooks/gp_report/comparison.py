@@ -99,7 +99,7 @@ class Comparison:
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each model: errors, log probability, and hyperparameters in the user's units."""
+        """A row a model: errors, log probability, and hyperparameters in the user's units."""
         return results_table(self.scores, self.fits, self.cases.inputs)
 
     @property

@@ -61,13 +61,13 @@ class Explorer:
 
     @cached_property
     def widget(self) -> widgets.VBox:
-        row = widgets.Box([panel.box for panel in self.panels], layout={"flex_flow": "row wrap"})
+        row = widgets.Box([panel.box for panel in self.panels], layout={"flex_flow": "row wrap", "grid_gap": "16px"})
         caption = widgets.HTML(f'<p style="line-height:1.4"><em>{escape(self.caption)}</em></p>')
-        return widgets.VBox([row, caption], layout={"max_width": "760px"})
+        return widgets.VBox([row, caption], layout={"max_width": "780px"})
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """A still picture, with the widget for a live notebook or with frames for the report."""
-        stills = [model.frame(model.fit.hypers).image.convert("RGB") for model in self.models]
+        stills = [np.array(m.frame(m.fit.hypers).image.convert("RGB")) for m in self.models]
         still = encode(Image.fromarray(np.hstack(stills)).quantize())
         bundle: dict[str, Any] = {"image/png": b64encode(still).decode(), "text/plain": ALT}
         if os.environ.get(EXPORTING):
@@ -82,7 +82,6 @@ class Panel:
 
     def __init__(self, model: Sweeps) -> None:
         self.model, self.hypers, self.last = model, model.fit.hypers.copy(), model.places[2]
-        self.resetting = False
         self.image = widgets.Image(format="png", layout={"width": "100%", "margin": "0"})
         self.readout = widgets.HTML()
         self.sliders = {}
@@ -107,15 +106,15 @@ class Panel:
         self._redraw()
 
     def _moved(self, place: int, change: dict[str, Any]) -> None:
-        if not self.resetting:
+        # A slider's view echoes its value back, changed in the last digit. That is no move.
+        if not np.isclose(change["new"], self.hypers[place], rtol=1e-9, atol=0):
             self.hypers[place], self.last = change["new"], place
             self._redraw()
 
     def _reset(self, _: widgets.Button) -> None:
-        self.hypers, self.resetting = self.model.fit.hypers.copy(), True  # one redraw, not four
+        self.hypers = self.model.fit.hypers.copy()  # first, so that the sliders cause no redraws
         for place, slider in self.sliders.items():
             slider.value = self.hypers[place]
-        self.resetting = False
         self._redraw()
 
     def _redraw(self) -> None:

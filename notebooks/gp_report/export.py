@@ -100,9 +100,7 @@ def _all_outputs(notebooks: Mapping[str, NotebookNode], tag: str = "") -> Iterat
 def results_csv(notebooks: Mapping[str, NotebookNode]) -> str:
     """The unrounded numbers behind the notebooks' tables of results."""
     texts = (output.get("metadata", {}).get("results") for output in _all_outputs(notebooks))
-    tables = [
-        pd.read_csv(io.StringIO(text)) for text in texts if text
-    ]
+    tables = [pd.read_csv(io.StringIO(text)) for text in texts if text]
     # A user's column names appear only after "rho_", so no cell can start a formula.
     return pd.concat(tables).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
 

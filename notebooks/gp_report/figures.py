@@ -122,7 +122,7 @@ def detection(study: pd.DataFrame) -> Picture:
     legend_above(figure, right)
     return Picture(
         figure,
-        "Where the winner flips. Left: the gap in training log probability, a dot for each "
-        "simulated table, in the winner's colour. Right: how often each rule reports an interaction.",
+        "The winner flips as an interaction grows. Left: the gap in log probability for each "
+        "simulated table, in the winner's colour. Right: how often each rule reports one.",
         "Two plots of how often an interaction is detected as its amplitude grows.",
     )

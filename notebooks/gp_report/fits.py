@@ -90,8 +90,8 @@ class Fit:
         # Each case's weight in the average goes to the two values on either side of it.
         place = np.interp(column, values, np.arange(points))
         left = np.minimum(place.astype(int), points - 2)
-        weights = np.bincount(np.r_[left, left + 1], np.r_[left + 1 - place, place - left], points)
-        weights /= len(column)
+        shares = np.r_[left + 1 - place, place - left] / len(column)
+        weights = np.bincount(np.r_[left, left + 1], shares, points)
         mean = self.posterior.term_mean(j, self.scaling.x(x))
         V = self.posterior.term_covariance(j, self.scaling.x(x))
         variance = V.diagonal() - 2 * V @ weights + weights @ V @ weights

@@ -48,7 +48,7 @@ def interaction_p_value(additive: Fit) -> float:
     def standard(values: Array) -> Array:
         return (values - values.mean(0)) / (values.std(0) + 1e-300)
 
-    orders = np.arange(1, (8 if p <= 3 else 5 if p <= 8 else 3) + 1)
+    orders = np.arange(1.0, (8 if p <= 3 else 5 if p <= 8 else 3) + 1)
     waves = [_waves(column, orders) for column in additive.x.T]
     smoothness = np.outer(orders, orders).ravel() ** -2.0
     statistics: dict[str, list[Array]] = {kind: [] for kind in SHARES}

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import LinAlgError, blas, cho_solve, lapack, solve_triangular
 
 from gp_helpers import INTERCEPT_SD, Array, GaussianTerms, Posterior, Term
@@ -44,7 +45,7 @@ class Features:
         size = max(512, 100_000 // self.rank)
         return ((slice(i, i + size), self(x[i : i + size])) for i in range(0, len(x), size))
 
-    def cover(self, x: Array) -> Array:
+    def cover(self, x: Array) -> NDArray[np.bool_]:
         """Whether each row of x lies in the box where the features are exact."""
         inside = np.ones(len(x), bool)
         for (_, products), t in zip(self.parts, self._scaled(x), strict=True):

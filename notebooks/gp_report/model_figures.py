@@ -81,6 +81,6 @@ def two_peaks(x: Array, y: Array, found: dict[str, Array]) -> Picture:
         ax.label_outer()
     return Picture(
         figure,
-        "Fits to the same cases at a lower peak and at a higher one. No small step improves either fit.",
+        "The same cases at a lower peak and at a higher one. No small step improves either fit.",
         "The same points with a smooth fit on the left and a rippled fit on the right.",
     )

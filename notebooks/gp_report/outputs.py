@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from .channels import EXPORTING
+from .style import spell_out_ticks
 
 DPI = 150
 
@@ -61,6 +62,7 @@ class Picture:
 
     def __init__(self, figure: Figure, caption: str, alt: str) -> None:
         self.figure, self.caption, self.alt = figure, caption, alt
+        spell_out_ticks(figure)
         drawn = io.BytesIO()
         figure.savefig(drawn, format="png", dpi=DPI, pil_kwargs={"compress_level": 0})
         # A palette makes the file a quarter of the size.

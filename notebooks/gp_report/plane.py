@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from gp_helpers import Array
 
 from .search import sample_rows
-from .wording import listed, number
+from .wording import exact, listed
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,8 @@ class Plane:
         low, high = x.min(0), x.max(0)
         pad = np.where(high > low, 0, 0.5)
         ticks = [np.linspace(low[j] - pad[j], high[j] + pad[j], 51) for j in pair]
-        points = np.tile(np.median(x, axis=0), (51 * 51, 1))
+        places = 2 - np.floor(np.log10(high - low + pad)).astype(int)  # so as to quote them exactly
+        points = np.tile(list(map(np.round, np.median(x, axis=0), places)), (51 * 51, 1))
         points[:, pair] = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2)
         return cls(points, pair, inputs)
 
@@ -53,5 +54,5 @@ class Plane:
     def held(self) -> str:
         """A sentence that says where the other inputs are, if there are any."""
         others = [j for j in range(len(self.inputs)) if j not in self.pair]
-        places = [f"{self.inputs[j]} = {number(self.points[0, j], 4)}" for j in others]
+        places = [f"{self.inputs[j]} = {exact(self.points[0, j])}" for j in others]
         return f" Other inputs are held at their medians: {listed(places)}." if others else ""

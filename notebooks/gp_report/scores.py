@@ -9,7 +9,7 @@ import pandas as pd
 from gp_helpers import Array
 
 from .fits import ADDITIVE, Fit
-from .wording import decimals
+from .wording import decimals, number
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Estimate:
     def __str__(self) -> str:
         """Both numbers, to the standard error's second digit."""
         if not 1e-6 < self.se < 1e6:
-            return f"{self.mean:.2e} ± {self.se:.1e}".replace("-", "−")
+            return f"{number(self.mean)} ± {number(self.se, 2)}"
         places = 1 - int(np.floor(np.log10(self.se)))
         mean, se = (decimals(round(v, places), max(places, 0)) for v in (self.mean, self.se))
         return f"{mean} ± {se}"

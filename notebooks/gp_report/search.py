@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from gp_helpers import FLOOR, Array, Covf, as_cases, climb, gp_find_hypers
 
@@ -54,7 +54,7 @@ def explore(x: Array, y: Array, covf: Covf, starts: Sequence[Array] = ()) -> Arr
     return _highest(peaks)
 
 
-def sample_rows(n: int, count: int) -> Array:
+def sample_rows(n: int, count: int) -> NDArray[np.int64]:
     """At most `count` of n row numbers, at random. Smaller samples are the start of larger ones."""
     return np.arange(n) if n <= count else np.random.default_rng(0).permutation(n)[:count]
 

@@ -52,7 +52,7 @@ def simulate(seed: int, amplitude: float) -> tuple[Array, Array, Surface]:
 
 
 def detection_study(amplitudes: list[float], tables: int) -> pd.DataFrame:
-    """For each amplitude and table: the non-additive model's lead in nats, and the test's answer."""
+    """For each amplitude and table: the non-additive GP's lead in nats, and the test's answer."""
     rows, start = [], [np.array([0.3, 1.0, 1.0, 1.0])]  # these smooth tables need no more starts
     with progress(len(amplitudes) * tables, "Simulating") as bar:
         for amplitude in amplitudes:

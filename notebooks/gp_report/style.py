@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from gp_helpers import Array
 
 from .fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, TRUTH
+from .wording import exact
 
 COLOURS = {
     ADDITIVE: "#0066a6",
@@ -27,7 +28,6 @@ STYLE = {
     "axes.titlesize": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.formatter.limits": (-4, 5),
     "legend.frameon": False,
     "text.parse_math": False,  # a column may be called $x$
 }
@@ -50,6 +50,19 @@ def panels(rows: int, columns: int, height: float, **shared: Any) -> tuple[Figur
     """A figure and its axes, as a flat array."""
     figure = Figure((WIDTH, height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **shared).ravel()
+
+
+def spell_out_ticks(figure: Figure) -> None:
+    """Write awkward ticks in full: a shared offset or multiplier would collide with the label."""
+    for axes in figure.axes:
+        for axis in axes.xaxis, axes.yaxis:
+            low, high = axis.get_view_interval()
+            size = max(abs(low), abs(high))
+            if len(axis.get_majorticklocs()) and not 1e-2 < size < min(1e4, 100 * abs(high - low)):
+                ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+                ticks = [tick for tick in ticks if low <= tick <= high]
+                axis.set_ticks(ticks[:: 2 if axis is axes.xaxis and len(ticks) > 2 else 1])
+                axis.set_major_formatter(lambda tick, _: exact(tick))
 
 
 def levels_for(*values: Array, signed: bool = False) -> Array:

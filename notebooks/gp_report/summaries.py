@@ -18,7 +18,7 @@ def _fitted(fit: Fit, inputs: list[str], digits: int) -> dict[str, str]:
 
 
 def _floor_note(fits: dict[str, Fit]) -> str:
-    note = " † On the search's floor. A fit with σ or a ρ there often predicts worse than it seems."
+    note = " † On the search's floor. With σ or a ρ there, a high probability can mislead."
     return note if any(fit.on_floor.any() for fit in fits.values()) else ""
 
 
@@ -33,11 +33,12 @@ def results(experiment: Experiment) -> Table:
     }
     caption = (
         f"{data.name}: hyperparameters and log probability from {len(data.y_train):,} training "
-        f"cases, and mean squared error (MSE) ± its standard error on {len(data.y_test):,} test cases."
+        "cases, and mean squared error (MSE) ± its standard error on "
+        f"{len(data.y_test):,} test cases."
     )
     if experiment.noise_floor:
         rows[TRUTH] = {"test MSE": str(experiment.noise_floor)}
-        caption += " The true function's error is the noise floor."
+        caption += " The true function's is the noise floor."
     cells = pd.DataFrame.from_dict(rows, orient="index").reindex(list(rows))
     return Table(cells, caption + _floor_note(experiment.fits), _named(experiment.table, data.name))
 
@@ -102,7 +103,7 @@ def comparison(result: Comparison, name: str | None = None) -> Table:
 
 def hyperparameters(result: Comparison) -> Table:
     cells = {name: _fitted(fit, result.cases.inputs, 2) for name, fit in result.fits.items()}
-    order = list(max(cells.values(), key=len))
+    order = list(list(cells.values())[-1])  # the last model has every hyperparameter
     joint = " “Joint” marks the combined GP's non-additive part." * bool(result.joint)
     return Table(
         pd.DataFrame(cells).reindex(order),

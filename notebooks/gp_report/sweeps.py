@@ -1,4 +1,4 @@
-"""One model under the sliders: its picture at any hyperparameters, and its log probability curve."""
+"""One model under the sliders: its picture at any setting, and its log probability curve."""
 
 from dataclasses import dataclass
 from html import escape
@@ -88,7 +88,7 @@ class Sweeps:
             return 50 + 280 * np.log(value / stops[0]) / np.log(stops[-1] / stops[0])
 
         def down(drop: float) -> float:  # logarithmic, since drops run from 1 to many thousands
-            return 10 + 64 * np.clip(np.arcsinh(drop / 6) / np.arcsinh(1000 / 6), -0.1, 1.15)
+            return 10 + 64 * np.arcsinh(drop / 6) / np.arcsinh(1000 / 6)
 
         here = frame.hypers[place], frame.log_prob
         points = [p for p in [*zip(stops, self._curve[1], strict=True), here] if np.isfinite(p[1])]
@@ -99,9 +99,10 @@ class Sweeps:
             f'<text x="44" y="{down(d) + 4:.0f}" text-anchor="end">{decimals(-d, 0)}</text>'
             for d in DROPS
         ]
-        parts.append(f'<polyline points="{line}" fill="none" stroke="{self.colour}"/>')
+        curve = f'<polyline points="{line}" fill="none" stroke="{self.colour}"/>'
+        parts.append(f'<svg height="86">{curve}</svg>')  # which clips it above the labels
         if here in spots:
-            x, y = spots[here]
+            x, y = spots[here][0], np.clip(spots[here][1], 4, 84)
             parts.append(f'<circle cx="{x:.0f}" cy="{y:.1f}" r="4" fill="{self.colour}"/>')
         texts = {50: ("start", number(stops[0], 2)), 330: ("end", number(stops[-1], 2))}
         for x, (anchor, text) in (texts | {190: ("middle", label)}).items():

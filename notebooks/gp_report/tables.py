@@ -14,6 +14,7 @@ import pandas as pd
 from bs4 import UnicodeDammit
 
 from .columns import is_missing, is_number, typed_columns
+from .wording import counted
 
 MAX_FILE_BYTES = 200e6
 SAMPLE_ROWS = 200  # enough to see a table's layout
@@ -107,7 +108,7 @@ def _below_header(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
     numeric = [j for j in range(width) if _mostly_numbers([row[j] for row in sample])]
     header, start = _find_header(rows, width, numeric)
     if above := sum(n < start and n != header for n in islice(rows, SAMPLE_ROWS)):
-        notes.append(f"Skipped {above} line(s) of text above the data.")
+        notes.append(f"Skipped {counted(above, 'line')} of text above the data.")
 
     names = [" ".join(name.split()) for name in rows[header]] if header else []
     if names and names[0].startswith("# "):  # NumPy's savetxt marks its header as a comment

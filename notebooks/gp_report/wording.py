@@ -3,18 +3,41 @@
 from collections.abc import Iterable
 from math import floor, log10
 
+import numpy as np
+
 
 def number(value: float, digits: int = 3) -> str:
     """Rounded to significant digits, in plain decimals unless it is tiny or huge."""
-    if value and not 1e-5 <= abs(value) < 1e9:
-        return f"{value:.{digits - 1}e}".replace("-", "−")
+    if value and not 1e-4 <= abs(value) < 1e6:
+        return _typeset(f"{value:.{digits - 1}e}")
     value = float(f"{value:.{digits}g}")
     places = digits - 1 - floor(log10(abs(value))) if value else 0
     return decimals(value, max(places, 0))
 
 
+def exact(value: float) -> str:
+    """A round number, with all the digits that it has."""
+    value = float(f"{value:.13g}")
+    if value and not 1e-4 <= abs(value) < 1e7:
+        return _typeset(np.format_float_scientific(value, trim="-"))
+    return f"{value:z,.13g}".replace("-", "−")
+
+
+def _typeset(scientific: str) -> str:
+    mantissa, exponent = scientific.split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def decimals(value: float, places: int = 1) -> str:
     return f"{value:z,.{places}f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return "under 1%" if share < 0.005 else "over 99%" if 0.995 < share <= 1 else f"{share:.0%}"
 
 
 def p_value(p: float) -> str:
