@@ -22,7 +22,7 @@ from scipy.spatial.distance import cdist
 Array = NDArray[np.float64]
 Covf = Callable[[Array, Array, Array], float]
 Term = tuple[int, list[int], list[int]]  # eta's place in hypers, the inputs, their rhos' places
-Slopes = Callable[[Array], Array]
+Slopes = Callable[[Array], Array]  # see Covariance.triangle
 Conditioner = Callable[[Array], "Posterior"]  # hypers -> the model given the training cases
 
 INTERCEPT_SD = 10.0  # prior standard deviation of the function's overall level
@@ -54,8 +54,8 @@ def gp_find_hypers(
     log_prob, hypers = climb(posterior_at, start)
 
     # Far from the data's scale the slope vanishes, and the search stalls on "it is all noise".
-    rhos = np.resize(x.std(0), len(start))
-    scaled = np.maximum(np.r_[y.std() / 2, y.std(), rhos][: len(start)], 2 * FLOOR)
+    sizes = np.r_[y.std() / 2, y.std(), np.resize(x.std(0), len(start))]
+    scaled = np.maximum(sizes[: len(start)], 2 * FLOOR)
     all_noise = -len(y) / 2 * np.log(2 * np.pi * np.e * (y.var() + FLOOR**2))
     if log_prob < all_noise or np.abs(np.log10(start / scaled)).max() > 1:
         second = climb(posterior_at, scaled)
@@ -67,16 +67,16 @@ def gp_find_hypers(
 
 def climb(posterior_at: Conditioner, start: Array, ftol: float = 2.2e-9) -> tuple[float, Array]:
     """One uphill search in gamma = sqrt(hypers - FLOOR): the best (log_prob, hypers) seen."""
-    best, failures = (-np.inf, start), 0
-    unit = np.sqrt(start) * np.r_[0.15, 0.7, [0.35] * len(start)][: len(start)]  # sigma is keenest
+    best = -np.inf, start
+    # The optimiser moves z = gamma / unit. Units are short where the data pin a value down.
+    unit = np.sqrt(start) * np.r_[0.1, 0.3, [0.2] * len(start)][: len(start)]
 
     def loss(z: Array) -> tuple[float, Array]:
-        nonlocal best, failures
+        nonlocal best
         hypers = (z * unit) ** 2 + FLOOR
         try:
             posterior = posterior_at(hypers)
         except (LinAlgError, MemoryError):  # report higher ground, so that the search steps back
-            failures += 1
             return min(2 * abs(best[0]) + 1, 1e300), np.zeros_like(z)
         if posterior.log_prob > best[0]:
             best = posterior.log_prob, hypers
@@ -127,10 +127,6 @@ class Covariance:
     def __init__(self, covf: Covf) -> None:
         self.covf = covf
 
-    def __call__(self, x1: ArrayLike, x2: ArrayLike, hypers: ArrayLike) -> float:
-        a, b = np.array([x1, x2], float).reshape(2, 1, -1)
-        return float(self.matrix(a, b, self.check(hypers, a.size, "hypers"))[0, 0])
-
     def given(self, x: Array, y: Array) -> Conditioner:
         if reason := too_large(*x.shape):
             raise ValueError(f"x_train: {reason}. Pass gp_report.accelerated(covf) as covf")
@@ -155,9 +151,9 @@ class Covariance:
             raise LinAlgError(f"covf is not a valid covariance (symmetric, definite) at {hypers}")
 
         def packed(h: Array) -> Array:
-            K = np.zeros((len(pairs), len(pairs)))
-            for i, case in enumerate(pairs):
-                K[i, : i + 1] = [self.covf(case, other, h) for other in pairs[: i + 1]]
+            K, cases = np.zeros((len(pairs), len(pairs))), list(pairs)
+            for i, case in enumerate(cases):
+                K[i, : i + 1] = [self.covf(case, other, h) for other in cases[: i + 1]]
             return pack(K)
 
         K, steps = packed(hypers), np.diag(1e-6 * hypers)[1:]  # for forward differences
@@ -170,11 +166,18 @@ class GaussianTerms(Covariance):
     def __init__(self, terms: Callable[[int], list[Term]]) -> None:
         self.terms = terms  # from the number of inputs
 
+    def __call__(self, x1: ArrayLike, x2: ArrayLike, hypers: ArrayLike) -> float:
+        gaps = np.subtract(*np.array([x1, x2], float).reshape(2, -1))
+        h, total = self.check(hypers, len(gaps), "hypers"), INTERCEPT_SD**2
+        for eta, inputs, rhos in self.terms(len(gaps)):
+            total += h[eta] ** 2 * np.exp(-((gaps[inputs] / h[rhos]) ** 2).sum())
+        return float(total)
+
     def check(self, hypers: ArrayLike, p: int, name: str) -> Array:
         hypers, count = super().check(hypers, p, name), self.terms(p)[-1][2][-1] + 1
         if len(hypers) != count:
             raise ValueError(f"{name} has {len(hypers)} values, but {p} inputs need {count}")
-        if any(hypers[rhos].min() <= 0 for _, _, rhos in self.terms(p)):
+        if min(hypers[rho] for _, _, rhos in self.terms(p) for rho in rhos) <= 0:
             raise ValueError(f"{name} has a rho that is zero or negative")
         return hypers
 
@@ -271,8 +274,8 @@ def _numbers(values: ArrayLike, name: str) -> Array:
         raise ValueError(f"{name} is not an array of numbers: {error}") from None
     if numbers.size == 0 or numbers.ndim > 2:
         raise ValueError(f"{name} is empty or has over two dimensions: shape {numbers.shape}")
-    if len(bad := np.argwhere(~np.isfinite(numbers))):
-        raise ValueError(f"{name} has NaN or infinity, first at index {bad[0].tolist()}")
+    if not (finite := np.isfinite(numbers)).all():
+        raise ValueError(f"{name} has NaN or infinity, first at index {np.argwhere(~finite)[0]}")
     return numbers
 
 

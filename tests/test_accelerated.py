@@ -51,7 +51,7 @@ def test_most_of_those_problems_do_take_the_low_rank_route():
     assert sum(isinstance(posterior, LowRankPosterior) for posterior in taken) > 25
 
 
-@pytest.mark.parametrize("level", [-20, -3, 0, 5, 14])
+@pytest.mark.parametrize("level", [-20, -3, 0, 5, 9])
 def test_features_reproduce_the_covariance(level):
     basis = basis_at(level)
     t = np.random.default_rng(0).uniform(-1, 1, 200) * basis.half_width

@@ -16,7 +16,7 @@ from gp_helpers import Array
 
 SPACING = 0.25  # the trapezoid rule's error, 2 exp(-pi^2 / (4 SPACING^2)), is then 1e-17
 OVERHANG = 3.1  # bumps further than this from the interval add exp(-4 OVERHANG^2), as little
-LEVELS_PER_DOUBLING = 3
+LEVELS_PER_DOUBLING = 2
 
 
 def product(a: Array, b: Array) -> Array:

@@ -163,7 +163,7 @@ def _response(y: Any, n: int, name: str) -> tuple[str, Array]:
 def _numbers(column: pd.Series) -> Array | None:
     """A column as floats, with NaN where missing; None if it is text."""
     if column.dtype.kind == "O":
-        column = typed_column(column.astype(str).fillna("").str.strip().reset_index(drop=True))
+        column = typed_column(column.astype(str).fillna("").reset_index(drop=True))
     if column.dtype.kind == "M":
         column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
     if column.dtype.kind == "m":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -49,8 +50,11 @@ def typed_columns(
 
 def typed_column(column: pd.Series, mark: str = ".") -> pd.Series:
     """Floats if most cells are numbers, datetimes if all are ISO dates, otherwise text."""
-    if mark == "." and np.isfinite(pd.to_numeric(column, errors="coerce")).all():
-        return column.astype(float)  # the usual case, and far quicker than what follows
+    if mark == "." and "_" not in "".join(column.tolist()):  # Python would read 1_0 as 10
+        with suppress(ValueError):  # the usual case, and far quicker than what follows
+            if np.isfinite(numbers := column.astype(float)).all():
+                return numbers
+    column = column.astype(str).str.strip()
     present = column[~column.str.lower().isin(MISSING)]
     tidy = present.map(_tidy).astype(str)
     valid = tidy.str.fullmatch(SPELLINGS[mark])
@@ -72,7 +76,10 @@ def _dotted_dates(cells: pd.Series) -> bool:
 
 def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
     """The mark that explains more cells. Only 1,234 and 1.234 can be read both ways."""
-    sample = cells.iloc[:: 1 + len(cells) // 2000].stack().map(_tidy).astype(str)
+    sample = cells.iloc[:: 1 + len(cells) // 2000]
+    if separator != ";" and "," not in "".join(sample.to_numpy().flat):
+        return "."
+    sample = sample.stack().map(_tidy).astype(str)
     point, comma = (sample.str.fullmatch(SPELLINGS[mark]) for mark in ".,")
     if point.sum() != comma.sum():
         return "." if point.sum() > comma.sum() else ","

@@ -10,7 +10,8 @@ from gp_helpers import Array
 
 from .cases import Cases
 from .fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, Fit, fit_gps
-from .interaction import LEVEL, Interaction, interaction_p_value
+from .interaction import LEVEL, interaction_p_value
+from .joint_effect import JointEffect
 from .progress import progress
 from .scores import Scores, results_table
 from .search import sample_rows
@@ -48,21 +49,24 @@ class Comparison:
             self.spline = Spline(cases.x, cases.y)
             if COMBINED in self.fits:
                 self.p_value = interaction_p_value(self.fits[ADDITIVE])
-                self.joint = Interaction(self.fits[COMBINED])
+                self.joint = JointEffect(self.fits[COMBINED])
         self.interaction = bool(self.p_value < LEVEL)
         self.chosen = self._supported()
 
     def _supported(self) -> Fit:
         """The model that the training data support."""
         fits, n = list(self.fits.values()), len(self.cases.y)
-        common = min(len(fit.y) for fit in fits)
-        if common < n:  # probabilities of different rows cannot be compared, but errors can
+        if partial := [len(fit.y) for fit in fits if len(fit.y) < n]:
+            # Probabilities of different rows cannot be compared. Errors on the same rows can,
+            # so take rows that each model either never saw or can leave out.
+            rows = sample_rows(n, n - 1)[max(partial) :][:5000]
+            x, y = self.cases.x[rows], self.cases.y[rows]
 
-            def loo_error(fit: Fit) -> float:
-                rows = sample_rows(n, common) if len(fit.y) == n else slice(common)
-                return float(np.mean(fit.loo_residuals[rows] ** 2))
+            def error(fit: Fit) -> float:
+                residuals = fit.loo_residuals[rows] if len(fit.y) == n else y - fit.predict(x)
+                return float(np.mean(residuals**2))
 
-            return min(fits, key=loo_error)
+            return min(fits, key=error)
         if self.interaction:  # Akaike's charge of one nat for each hyperparameter
             rivals = self.fits[NON_ADDITIVE], self.fits[COMBINED]
             return max(rivals, key=lambda fit: fit.log_prob - len(fit.hypers))
@@ -108,7 +112,7 @@ class Comparison:
         inputs, response = self.cases.inputs, self.cases.response
         if self.joint is None:
             return f"With {inputs[0]} as the only input, there is nothing to interact."
-        size, noise = self.joint.size, self.fits[COMBINED].hypers[0]
+        size, noise = self.joint.size, self.chosen.hypers[0]
         amount = (
             f"about {number(size, 2)}" if size > noise / 20 else f"under {number(noise / 20, 1)}"
         )

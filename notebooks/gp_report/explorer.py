@@ -61,7 +61,8 @@ class Explorer:
 
     @cached_property
     def widget(self) -> widgets.VBox:
-        row = widgets.Box([panel.box for panel in self.panels], layout={"flex_flow": "row wrap", "grid_gap": "16px"})
+        layout = {"flex_flow": "row wrap", "grid_gap": "16px"}
+        row = widgets.Box([panel.box for panel in self.panels], layout=layout)
         caption = widgets.HTML(f'<p style="line-height:1.4"><em>{escape(self.caption)}</em></p>')
         return widgets.VBox([row, caption], layout={"max_width": "780px"})
 

@@ -1,24 +1,23 @@
-"""Do the inputs interact? A score test under the additive fit, and the size of what it finds.
+"""Do the inputs interact? A score test under the additive fit.
 
-The test asks whether the additive fit's residuals line up with products of cosines of the
-inputs' ranks. Its null distribution comes from flipping the residuals' signs at random (a wild
-bootstrap), so it does not need Gaussian noise or noise of one size.
+The test asks whether the additive fit's residuals line up with patterns that no additive
+function has: products of the inputs, and of cosines of their ranks. Its null distribution
+comes from flipping the residuals' signs at random (a wild bootstrap), so the noise need not be
+Gaussian or of one size.
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.interpolate import CubicSpline
 
 from gp_helpers import Array
 
 from .basis import product
 from .fits import Fit
-from .search import sample_rows
-from .spline import Spline
+from .scaling import Scaling
 
 LEVEL = 0.05
 FLIPS = 9_999
@@ -31,9 +30,8 @@ def interaction_p_value(additive: Fit) -> float:
     """The chance, if the response were additive, of residuals that look this interactive."""
     posterior, (n, p) = additive.posterior, additive.x.shape
     noise = additive.scaled_hypers[0] ** 2
-    rng = np.random.default_rng(0)
-    order, edges = rng.permutation(n), np.linspace(0, n, min(n, GROUPS), endpoint=False)
-    signs = rng.integers(2, size=(FLIPS, len(edges))) * 2.0 - 1
+    order, signs = np.random.default_rng(0).permutation(n), _signs(min(n, GROUPS))
+    edges = np.linspace(0, n, signs.shape[1], endpoint=False)
     # Dividing by this undoes the shrinkage of each residual by its own case's pull on the fit.
     residuals = posterior.weights * noise
     unshrunk = residuals / np.sqrt(noise * posterior.inverse_diagonal())
@@ -42,6 +40,8 @@ def interaction_p_value(additive: Fit) -> float:
         """Row 0 for the data, then a row for each flip; a column for each pattern (n, k)."""
         # Take the additive fit out of the patterns too, so that its errors barely leak in.
         patterns = noise * posterior.solve(patterns)
+        # Correlated inputs leave less of some patterns than of others. Even them out.
+        patterns /= np.sqrt((patterns**2).mean(0) + 0.01)
         by_group = np.add.reduceat((patterns * unshrunk[:, None])[order], edges.astype(int))
         return np.vstack([np.einsum("nk,n", patterns, residuals), product(signs, by_group)]) ** 2
 
@@ -50,10 +50,13 @@ def interaction_p_value(additive: Fit) -> float:
 
     orders = np.arange(1.0, (8 if p <= 3 else 5 if p <= 8 else 3) + 1)
     waves = [_waves(column, orders) for column in additive.x.T]
-    smoothness = np.outer(orders, orders).ravel() ** -2.0
+    # The plain product comes first. It overlaps the first product of cosines, which gets half.
+    smoothness = np.r_[1, 0.5, np.outer(orders, orders).ravel()[1:] ** -2]
     statistics: dict[str, list[Array]] = {kind: [] for kind in SHARES}
-    for a, b in combinations(waves, 2):
-        scores = squared_scores((a[:, :, None] * b[:, None]).reshape(n, -1))
+    lines = Scaling.standard(additive.x, additive.y).x(additive.x).T
+    for a, b in combinations(range(p), 2):
+        ripples = (waves[a][:, :, None] * waves[b][:, None]).reshape(n, -1)
+        scores = squared_scores(np.column_stack([lines[a] * lines[b], ripples]))
         statistics["smooth"].append(standard(np.einsum("fk,k", scores, smoothness)))
         statistics["rippled"].append(standard(scores.sum(1)))
     for patterns in _triples([wave[:, 0] for wave in waves]):
@@ -65,11 +68,15 @@ def interaction_p_value(additive: Fit) -> float:
     return float(min(1, *p_values))
 
 
+@lru_cache(maxsize=1)
+def _signs(groups: int) -> Array:
+    return np.random.default_rng(1).choice([-1.0, 1.0], (FLIPS, groups))
+
+
 def _waves(column: Array, orders: Array) -> Array:
-    """Cosines (n, orders) of the ranks, the first half way to a straight line."""
+    """Cosines (n, orders) of the ranks, each with variance about 1."""
     u = (pd.Series(column).rank().to_numpy() - 0.5) / len(column)
-    waves = np.cos(np.pi * np.outer(u, orders))
-    waves[:, 0] = (waves[:, 0] + np.sqrt(1.5) * (1 - 2 * u)) / 2
+    waves = np.sqrt(2) * np.cos(np.pi * np.outer(u, orders))
     return waves - waves.mean(0)
 
 
@@ -77,48 +84,3 @@ def _triples(slopes: list[Array]) -> Iterator[Array]:
     triples = list(combinations(slopes, 3))
     for i in range(0, len(triples), 64):
         yield np.column_stack([a * b * c for a, b, c in triples[i : i + 64]])
-
-
-class Interaction:
-    """The part of the combined fit that no additive function can mimic on the training cases."""
-
-    def __init__(self, combined: Fit) -> None:
-        self.combined, self.x = combined, combined.x[sample_rows(len(combined.x), 5000)]
-        # First the main effects, which are smooth. A spline then takes what is still additive
-        # along the cases, as much of it can be when inputs are correlated.
-        self.main_effects = [self._main_effect(j) for j in range(self.x.shape[1])]
-        rest = self._less_main_effects(self.x)
-        self.additive_share = Spline(self.x, rest)
-        self.size = float((rest - self.additive_share.predict(self.x)).std())  # response's units
-
-    def __call__(self, x: Array) -> Array:
-        return self._less_main_effects(x) - self.additive_share.predict(x)
-
-    def _main_effect(self, j: int) -> CubicSpline:
-        """The non-additive term along input j, averaged over a sample of the cases."""
-        column = self.combined.x[:, j]
-        values = np.linspace(column.min(), column.max() + (np.ptp(column) == 0), 30)
-        x = np.tile(self.x[sample_rows(len(self.x), 50)], (len(values), 1, 1))
-        x[:, :, j] = values[:, None]
-        heights = self.combined.last_term(x.reshape(-1, x.shape[2])).reshape(len(values), -1)
-        return CubicSpline(values, heights.mean(1))
-
-    def _less_main_effects(self, x: Array) -> Array:
-        effects = (effect(column) for effect, column in zip(self.main_effects, x.T, strict=True))
-        return self.combined.last_term(x) - sum(effects)
-
-    @cached_property
-    def pair(self) -> tuple[int, int]:
-        """The two inputs for which the effect of one depends most on the other."""
-        x = self.x[sample_rows(len(self.x), 200)]
-        other = np.roll(x, len(x) // 2, axis=0)
-
-        def swapped(*inputs: int) -> Array:
-            return self.combined.last_term(np.where(np.isin(range(x.shape[1]), inputs), other, x))
-
-        neither, single = swapped(), [swapped(j) for j in range(x.shape[1])]
-
-        def strength(pair: tuple[int, int]) -> float:
-            return float(np.var(swapped(*pair) - single[pair[0]] - single[pair[1]] + neither))
-
-        return max(combinations(range(x.shape[1]), 2), key=strength)

@@ -42,7 +42,7 @@ class Routes:
         low, high = np.array([[column.min(), column.max()] for column in x.T]).T
         self.centre, self.half_range = (low + high) / 2, (high - low) / 2
         n, per_pair = len(x), sum(3 + len(inputs) for _, inputs, _ in self.terms)
-        dense_cost = 1.2e-11 * n**3 + 1e-9 * n**2 * (4 + per_pair / 2)
+        dense_cost = 1.2e-11 * n**3 + 1e-9 * n**2 * (8 + per_pair / 2)
         self.dense_cost = np.inf if too_large(*x.shape) else dense_cost
 
     def __call__(self, hypers: Array) -> AnyPosterior:

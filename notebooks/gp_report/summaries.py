@@ -62,7 +62,7 @@ def contrasts(experiments: list[Experiment]) -> Table:
     }
     return Table(
         pd.DataFrame(cells).T,
-        "Paired differences in test MSE ± their standard errors. Positive favours the second model.",
+        "Paired differences in test MSE ± their standard errors. Positive favours the second.",
     )
 
 

@@ -22,7 +22,8 @@ SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally w
 TWO_NUMBERS = re.compile(r"[-+\d.,eE]+(\s+[-+\d.,eE]+)+")
 SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
 
-Rows = dict[int, list[str]]  # cells, by the row number that an editor would show
+Row = tuple[str, ...]  # tuples, because millions of lists keep the garbage collector busy
+Rows = dict[int, Row]  # cells, by the row number that an editor would show
 
 
 def read_table(path: str | PathLike[str], columns: Collection[str] | None = None) -> pd.DataFrame:
@@ -77,7 +78,7 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _numbered(rows: Iterator[list[str]]) -> Rows:
-    return {number: row for number, row in enumerate(rows, 1) if "".join(row).strip()}
+    return {number: tuple(row) for number, row in enumerate(rows, 1) if "".join(row).strip()}
 
 
 def _readability(text: str, separator: str) -> tuple[bool, float]:
@@ -131,9 +132,9 @@ def _below_header(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
                 f"row {number} has {len(row)} cells, but the table has {width} columns"
             )
 
-    cells = pd.DataFrame(list(body.values()), index=list(body)).reindex(columns=range(width))
-    cells = cells.fillna("").apply(lambda column: column.astype(str).str.strip())
-    cells = cells[[j for j in cells if names[j] or (cells[j] != "").any()]]
+    cells = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
+    cells = cells.reindex(columns=range(width), fill_value="").fillna("")
+    cells = cells[[j for j in cells if names[j] or any(map(str.strip, cells[j]))]]
     if header and not names[first := cells.columns[0]] and cells[first].is_unique:
         notes.append("Left out the first column: it has no heading, so it holds row names.")
         cells = cells.drop(columns=first)
@@ -174,17 +175,17 @@ def _is_numbering(cells: list[str], rows: Rows, number: int) -> bool:
     return sum("." in cell for cell in rows.get(number + 1, [])) >= 2
 
 
-def _is_units(row: list[str]) -> bool:
+def _is_units(row: Row) -> bool:
     """Whether a row below the header gives units: unlike names, they repeat or sit in brackets."""
     filled = [cell.strip() for cell in row if cell.strip()]
     return len(set(filled)) < len(filled) or all(cell[0] in "([-" for cell in filled)
 
 
-def _is_comment(row: list[str]) -> bool:
+def _is_comment(row: Row) -> bool:
     return row[0].startswith("#") and not any(map(is_number, row))
 
 
-def _is_footer(row: list[str], width: int) -> bool:
+def _is_footer(row: Row, width: int) -> bool:
     filled = [cell.strip() for cell in row if cell.strip()]
     if filled[0].lower().rstrip(":") in SUMMARIES:
         return True

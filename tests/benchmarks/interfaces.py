@@ -86,7 +86,7 @@ def tables(n):
     x, y = sample(n, interaction=0.3, seed=7)
     theirs = mgcv([(x, y)] * 3, x[:1], "REML")[0].min()
     line(f"`compare`, {n:,} rows: the verdict", lambda: compare(x, y), "mgcv", theirs)
-    line("… and cross-validated `.table`", lambda: compare(x, y).table, "6 mgcv fits", 6 * theirs)
+    line("… and cross-validated `.table`", lambda: compare(x, y).table, "6 × mgcv", 6 * theirs)
 
 
 def files(folder):

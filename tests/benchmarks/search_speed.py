@@ -1,18 +1,21 @@
 """One whole search, in four other libraries and in ours."""
 
 import tracemalloc
+from collections import Counter
+from functools import partial
 
 import numpy as np
 from scipy.linalg import lapack
 
 from benchmarks.peers import PEERS, search
-from benchmarks.timing import header, pretty, row, seconds
+from benchmarks.timing import header, pretty, race, row, seconds
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, non_additive_cov
 from gp_report import accelerated
 from gp_report.basis import basis_at, products_at
 from references import sample
 
 START = np.ones(4)
+SIZES = {100: (5, 3), 250: (5, 3), 1000: (2, 2), 3000: (1, 1)}  # tables, rounds
 MODELS = {"additive": additive_cov, "non-additive": non_additive_cov}
 
 
@@ -22,35 +25,37 @@ def ours(x, y, covf):
     return gp_find_hypers(x, y, covf, START)
 
 
-def against_peers(n, name, tables):
-    """Total seconds over several tables for each library, having checked that they agree."""
-    covf, totals = MODELS[name], {}
+def against_peers(n, name, tables, rounds):
+    """Each library's mean seconds over several tables, having checked that they all agree."""
+    covf, totals = MODELS[name], Counter()
     for seed in range(tables):
         x, y = sample(n, interaction=name == "non-additive", seed=100 + seed)
-        reached = {}
+        work = {}
         for peer, build in PEERS.items():
             objective = build(x, y, name == "additive")
             objective(np.log(START))  # compile
-            time, reached[peer] = seconds(lambda f=objective: search(f, START), 0.3)
-            totals[peer] = totals.get(peer, 0) + time / tables
-        for route, cov in {"plain": covf, "accelerated": accelerated(covf)}.items():
-            time, hypers = seconds(lambda x=x, y=y, cov=cov: ours(x, y, cov), 0.3)
-            totals[route] = totals.get(route, 0) + time / tables
-            reached[route] = gp_log_prob(x, y, covf, hypers)
-        if np.ptp(list(reached.values())) > 0.01:
-            raise SystemExit(f"different optima at {n} cases, {name}: {reached}")
+            work[peer] = partial(search, objective, START)
+        work["plain"] = partial(ours, x, y, covf)
+        work["accelerated"] = partial(ours, x, y, accelerated(covf))
+        times, found = race(work, rounds)
+        reached = [v if k in PEERS else gp_log_prob(x, y, covf, v) for k, v in found.items()]
+        if np.ptp(reached) > 0.01:
+            raise SystemExit(f"different optima at {n} cases, {name}: {found}")
+        totals.update({library: time / tables for library, time in times.items()})
     return totals
 
 
 def step_against_lapack(n=3000):
     x, y = sample(n)
     C = np.asfortranarray(additive_cov.matrix(x, x, START) + np.eye(n))
-    bare, _ = seconds(lambda: lapack.dpotri(lapack.dpotrf(C, clean=False)[0], overwrite_c=True), 4)
-    header(f"One step at {n:,} cases", "LAPACK alone", "plain", "ratio")
+    work = {"bare": lambda: lapack.dpotri(lapack.dpotrf(C, clean=False)[0], overwrite_c=True)}
     for name, covf in MODELS.items():
         posterior_at = covf.given(x, y)
-        step, _ = seconds(lambda at=posterior_at: at(START).gradient(), 4)
-        row(name, pretty(bare), pretty(step), f"{step / bare:.2f}")
+        work[name] = lambda at=posterior_at: at(START).gradient()
+    times, _ = race(work, rounds=8)
+    header(f"One step at {n:,} cases", "LAPACK alone", "plain", "ratio")
+    for name in MODELS:
+        row(name, pretty(times["bare"]), pretty(times[name]), f"{times[name] / times['bare']:.2f}")
 
 
 def many_cases():
@@ -65,11 +70,11 @@ def many_cases():
             tracemalloc.stop()
 
 
-def main(sizes=(100, 250, 1000, 3000)):
+def main(sizes=SIZES):
     header("Cases", "Model", *PEERS, "plain", "accelerated")
     for n in sizes:
         for name in MODELS:
-            times = against_peers(n, name, tables=5 if n < 1000 else 3 if n < 3000 else 1)
+            times = against_peers(n, name, *SIZES[n])
             best = min(times[peer] for peer in PEERS)
             routes = [times["plain"], times["accelerated"]]
             cells = [f"{pretty(time)} ({best / time:.1f}×)" for time in routes]

@@ -2,18 +2,26 @@
 
 import time
 
-import numpy as np
-
 
 def seconds(work, budget=1.0):
-    """The median time of `work` over as many runs as fit in the budget, and its result."""
+    """The least time of `work` over as many runs as fit in the budget, and its result."""
     time.sleep(0.15)  # let the last library's spinning threads go to sleep
     times = []
     while sum(times) < budget and len(times) < 50:
         start = time.perf_counter()
         result = work()
         times.append(time.perf_counter() - start)
-    return float(np.median(times)), result
+    return min(times), result
+
+
+def race(work, rounds):
+    """Least times and results of several jobs. They take turns, since a machine's speed drifts."""
+    times, results = dict.fromkeys(work, float("inf")), {}
+    for _ in range(rounds):
+        for name, job in work.items():
+            time, results[name] = seconds(job, budget=0.1)
+            times[name] = min(times[name], time)
+    return times, results
 
 
 def pretty(time):

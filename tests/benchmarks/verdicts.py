@@ -53,7 +53,7 @@ def additive_table(kind, seed):
 
 
 def false_alarms(count=400):
-    header("Additive table", "Flagged")
+    header("Additive table", "Flagged: ours", "Flagged: REML")
     for kind in (
         "unequal amplitudes",
         "a kink",
@@ -66,9 +66,11 @@ def false_alarms(count=400):
         "noise that grows with the inputs",
         "2,000 cases, a kink, correlated inputs",
     ):
+        tables = [additive_table(kind, seed) for seed in range(count)]
         # The verdict needs only the first of compare's fits.
-        fits = (next(fit_gps(*additive_table(kind, seed))) for seed in range(count))
-        row(kind, f"{np.mean([interaction_p_value(fit) < LEVEL for fit in fits]):.1%}")
+        ours = np.mean([interaction_p_value(next(fit_gps(*table))) < LEVEL for table in tables])
+        theirs = None if "five" in kind else np.mean(mgcv(tables, [[0, 0]], "REML")[1] < 0.05)
+        row(kind, f"{ours:.1%}", "" if theirs is None else f"{theirs:.1%}")
 
 
 def main():
