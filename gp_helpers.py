@@ -11,7 +11,7 @@ R&W is Rasmussen and Williams, Gaussian Processes for Machine Learning (2006).
 
 import warnings
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -80,7 +80,7 @@ def climb(posterior_at: Conditioner, start: Array, ftol: float = 2.2e-9) -> tupl
             return min(2 * abs(best[0]) + 1, 1e300), np.zeros_like(z)
         if posterior.log_prob > best[0]:
             best = posterior.log_prob, hypers
-        return -posterior.log_prob, -posterior.gradient() * 2 * z * unit**2
+        return -posterior.log_prob, -posterior.gradient * 2 * z * unit**2
 
     gamma = np.sqrt(np.where(start > FLOOR + 1e-6, start - FLOOR, FLOOR / 10))  # no slope at 0
     minimize(loss, gamma / unit, jac=True, method="L-BFGS-B", options={"ftol": ftol, "maxcor": 25})
@@ -105,6 +105,7 @@ class Posterior:
         """inv(C) @ columns, without forming the inverse."""
         return lapack.dpftrs(len(self.y), self.cholesky, columns)[0]
 
+    @cached_property
     def gradient(self) -> Array:
         """d log_prob / d hypers = sum(W * dC) / 2 with W = weights weights' - inv(C) (R&W 5.9)."""
         n = len(self.y)
@@ -145,7 +146,7 @@ class Covariance:
         return x
 
     def triangle(self, pairs: Array, hypers: Array) -> tuple[Array, Slopes]:
-        """The cases' packed covariances K, and W -> d sum(W * K) / d hypers[1:]."""
+        """The cases' packed covariances K, and W -> d sum(W * K) / d hypers[1:], for one use."""
         K = self.matrix(pairs[:20], pairs[:20], hypers)  # noise could hide an invalid covf
         if not np.allclose(K, K.T) or eigvalsh(K)[0] < -1e-7 * np.abs(K).max():
             raise LinAlgError(f"covf is not a valid covariance (symmetric, definite) at {hypers}")
@@ -205,7 +206,7 @@ class GaussianTerms(Covariance):
         def slopes(W: Array) -> Array:
             total = np.zeros(len(hypers))
             for eta, rhos, squares, bell in terms:
-                M = W * bell
+                M = np.multiply(W, bell, out=bell)  # fresh memory would cost more than the sum
                 total[eta] += 2 * hypers[eta] * M.sum()
                 by_rho = blas.dgemv(2 * hypers[eta] ** 2, squares, M, trans=True)
                 total[rhos] += by_rho / hypers[rhos] ** 3
@@ -287,16 +288,10 @@ def _checked(
     hypers = cov.check(hypers, x.shape[1], name)
     if hypers.min() < least:
         raise ValueError(f"{name} has {hypers.min():g}: none may be negative or below {least:g}")
-    if cause := scale_mismatch(x, y):
-        warnings.warn(f"{cause}: standardise the data, or use gp_report.compare", stacklevel=3)
-    return x, y, cov, hypers
-
-
-def scale_mismatch(x: Array, y: Array) -> str:
-    """Why the model's two fixed numbers cannot describe these data; empty if they can."""
+    warn = partial(warnings.warn, stacklevel=3)
     if abs(y.mean()) > max(5 * INTERCEPT_SD, 3 * y.std()):
-        return f"y_train lies near {y.mean():.3g}, far outside the intercept's prior of 0 ± 10"
-    for name, spreads in ("y_train", np.array([y.std()])), ("x_train", (x - x[0]).std(0)):
-        if ((spreads > 1e-14) & (spreads < 2 * FLOOR)).any():
-            return f"{name} varies on a scale too small for the hyperparameters' floor of {FLOOR}"
-    return ""
+        warn(f"y_train is near {y.mean():.3g}, far outside the intercept's prior: standardise it")
+    for data, spreads in ("y_train", [(y - y[0]).std()]), ("x_train", (x - x[0]).std(0)):
+        if any(0 < spread < 2 * FLOOR for spread in spreads):
+            warn(f"{data} varies too little for the hyperparameters' floor of {FLOOR}: rescale it")
+    return x, y, cov, hypers

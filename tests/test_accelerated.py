@@ -65,8 +65,8 @@ def test_gradient_and_uncertainty_match_the_dense_route(covf):
     hypers = np.array([0.3, 1.2, 0.4, 0.7, 0.5, 0.9, 0.6])[: 7 if covf is combined_cov else 4]
     low, dense = Routes(covf, x, y)(hypers), DensePosterior(covf, x, y, covf.pairs(x), hypers)
     assert isinstance(low, LowRankPosterior)
+    assert_allclose(low.gradient, dense.gradient, rtol=1e-5)
     for method, arguments in {
-        "gradient": (),
         "inverse_diagonal": (),
         "solve": (x,),
         "variance": (x[:20],),

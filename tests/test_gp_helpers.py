@@ -70,9 +70,9 @@ def test_gradient_matches_finite_differences(name, seed):
     at = COVS[name].given(x, y)
     steps = 1e-5 * np.eye(len(hypers))
     expected = [(at(hypers + s).log_prob - at(hypers - s).log_prob) / 2e-5 for s in steps]
-    assert_allclose(at(hypers).gradient(), expected, rtol=1e-4, atol=1e-4)
+    assert_allclose(at(hypers).gradient, expected, rtol=1e-4, atol=1e-4)
     plain = Covariance(PLAIN[name]).given(x, y)(hypers)
-    assert_allclose(plain.gradient(), expected, rtol=1e-3, atol=1e-3)
+    assert_allclose(plain.gradient, expected, rtol=1e-3, atol=1e-3)
 
 
 @both

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from gp_helpers import Array, as_cases, scale_mismatch
+from gp_helpers import FLOOR, INTERCEPT_SD, Array, as_cases
 
 from .canvas import Canvas
 from .channels import EXPORTING, FRAMES
@@ -126,7 +126,7 @@ class Panel:
 
 def _fit_both(x: Array, y: Array) -> list[Fit]:
     """In the data's own units, as the assignment has it, if its fixed numbers suit them."""
-    suits = not scale_mismatch(x, y) and min(y.std(), *x.std(0)) > 0.1 and y.std() < 10
+    suits = min(y.std(), *x.std(0)) > 10 * FLOOR and np.abs(y).max() < 3 * INTERCEPT_SD
     scaling = Scaling.none(x) if suits else Scaling.standard(x, y)
     return [fit_gp(name, x, y, scaling) for name in (ADDITIVE, NON_ADDITIVE)]
 

@@ -58,6 +58,14 @@ def predictions(experiment: Experiment) -> Picture:
 
 
 @styled
+def cover(experiment: Experiment) -> Picture:
+    """The README's picture."""
+    data = experiment.data
+    surfaces = {name: fit.predict(data.grid) for name, fit in experiment.fits.items()}
+    return Picture(contours(_plane(data), surfaces, "y", data.x_train), "", "")
+
+
+@styled
 def errors(experiment: Experiment) -> Picture:
     data = experiment.data
     if data.truth:

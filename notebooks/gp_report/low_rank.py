@@ -103,6 +103,7 @@ class LowRankPosterior(Posterior):
     def weights(self) -> Array:  # type: ignore[override]
         return self._refined[1]
 
+    @cached_property
     def gradient(self) -> Array:
         """d log_prob / d hypers, from B = F (weights weights' - inv(C)) F', which is r by r."""
         w = self.first_coefficients

@@ -1,6 +1,7 @@
 """Saved notebooks that read well unrun. `python -m gp_report.saving` refreshes them all."""
 
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import nbformat
@@ -9,6 +10,7 @@ from .channels import WIDGET
 from .execution import ASSIGNMENT, execute, read_notebook
 
 NOTEBOOKS = (*ASSIGNMENT, "your_data")
+FOLDER = Path(str(files("gp_report_notebooks")))
 
 
 def keep_stills(model: dict[str, Any], **_: Any) -> None:
@@ -28,10 +30,15 @@ def refresh(name: str) -> None:
         cell.id = f"cell-{index}"  # random ids would change the file on every run
     notebook.metadata.language_info = {"name": "python"}
     notebook.metadata.jupytext.pop("text_representation", None)
-    nbformat.write(notebook, str(files("gp_report_notebooks") / f"{name}.ipynb"))
+    nbformat.write(notebook, FOLDER / f"{name}.ipynb")
 
 
 if __name__ == "__main__":
     for name in NOTEBOOKS:
         print(f"Running {name}")
         refresh(name)
+    from .assignment import Experiment  # not above: Jupyter's server imports this module
+    from .datasets import load_dataset
+    from .figures import cover
+
+    (FOLDER / "contours.png").write_bytes(cover(Experiment.run(load_dataset(2))).png)

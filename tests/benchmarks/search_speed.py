@@ -51,7 +51,7 @@ def step_against_lapack(n=3000):
     work = {"bare": lambda: lapack.dpotri(lapack.dpotrf(C, clean=False)[0], overwrite_c=True)}
     for name, covf in MODELS.items():
         posterior_at = covf.given(x, y)
-        work[name] = lambda at=posterior_at: at(START).gradient()
+        work[name] = lambda at=posterior_at: at(START).gradient
     times, _ = race(work, rounds=8)
     header(f"One step at {n:,} cases", "LAPACK alone", "plain", "ratio")
     for name in MODELS:
