@@ -76,8 +76,8 @@ conclusions.swelling(experiments)
 # ## Did training probability foretell test error?
 #
 # The probability of the training data averages over functions, so it does not simply reward
-# flexibility. But a gap between two maximised log probabilities (in nats, natural-log units) is
-# not a Bayes factor. Nor does a chi-square test apply, for neither model contains the other.
+# flexibility. But a gap between two maximised log probabilities is not
+# a Bayes factor. Nor does a chi-square test apply, for neither model contains the other.
 
 # %%
 conclusions.foresight(experiments)
@@ -113,6 +113,9 @@ conclusions.score_tests(experiments)
 # There is no test set, so we standardise and cross-validate.
 
 # %%
+findings.verdict(ethanol)
+
+# %%
 ethanol_table
 
 # %%
@@ -124,9 +127,9 @@ table_figures.predictions(ethanol)
 # %%
 table_figures.interaction(ethanol)
 
-# %%
-findings.verdict(ethanol)
-
 # %% [markdown]
+# In lean mixtures (low E), more compression brings more NOx; in rich ones it makes little
+# difference. An additive model has to give both the same slope.
+#
 # Additivity belongs to a scale. Effects that multiply will interact in a response and add up in
 # its logarithm, so this verdict is about NOx as it was recorded.

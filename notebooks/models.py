@@ -67,7 +67,9 @@ model_figures.hyperparameters(x, y, hypers)
 # $$
 #
 # The first term rewards fitting the data, and the second charges for being able to fit anything
-# else. The search moves $\gamma = \sqrt{\alpha - 0.01}$ in place of each hyperparameter $\alpha$,
+# else. Logarithms are natural, and differences between them are in *nats*.
+#
+# The search moves $\gamma = \sqrt{\alpha - 0.01}$ in place of each hyperparameter $\alpha$,
 # which keeps it positive. A prediction is $k^T C^{-1} y$, where $k$ holds the new case's
 # covariances with the training cases.
 

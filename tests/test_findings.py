@@ -98,6 +98,11 @@ def test_errors_are_where_the_prose_says(experiments):
     assert np.corrcoef(missed)[0, 1] > 0.95
 
 
+def test_compression_matters_in_lean_mixtures_only(ethanol):
+    lean, rich = (np.diff(ethanol.predict([[7.5, e], [18, e]]))[0] for e in (0.75, 1.15))
+    assert lean > 5 * abs(rich)
+
+
 def test_the_ripple_example_has_the_two_peaks_described():
     x, y = model_figures.ripples()
     low, high = gp_find_hypers(x, y, additive_cov, [1, 1, 1]), best_hypers(x, y, additive_cov)

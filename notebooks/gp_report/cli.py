@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 
 TITLE = "Do the inputs add up, or interact?"
 SUBTITLE = (
-    "An additive and a non-additive Gaussian process (GP), judged by the probability of the "
-    "training data and by mean squared error (MSE) on test cases. An answer to Assignment 4 of "
-    "Radford Neal's STA 414/2104 (2006)."
+    "An additive and a non-additive Gaussian process (GP), judged by the log probability of the "
+    "training data (in nats) and by mean squared error (MSE) on test cases. An answer to "
+    "Assignment 4 of Radford Neal's STA 414/2104 (2006)."
 )
 # What the start of a file holds if this command wrote it, and so may replace it.
 SIGNATURES = {

@@ -41,9 +41,9 @@ def answers(experiments: list[Experiment], ethanol: Comparison) -> Text:
         for e in experiments
         if e.scores.better(ADDITIVE, NON_ADDITIVE) not in (None, more_probable(e.fits)[0])
     ]
-    luck = ["Fresh draws of the training cases show that the error was bad luck."]
     records = [f"On {e.data.name} {foretold(e.fits, e.scores)}." for e in experiments]
-    records += luck if misled and any(map(_unlucky, experiments)) else []
+    if unlucky := [e.data.name for e in experiments if _unlucky(e)]:
+        records.append(f"Fresh draws show that {listed(unlucky)} has unlucky training cases.")
     guide = f"misled us on {listed(misled)}" if misled else "was never contradicted by test error"
     return Text(
         *provenance([e.data for e in experiments]).paragraphs,
@@ -145,7 +145,7 @@ def detection(study: pd.DataFrame) -> Text:
         f"most tables {onset('won')}; the score test flags most {onset('flagged')}. At amplitude "
         f"{counts.index[0]:g} the first wins {counts.won.iloc[0]} and the second flags "
         f"{counts.flagged.iloc[0]}, where its level allows {LEVEL * tables:g} on average. "
-        "So few tables give only a rough picture."
+        "With so few tables, these rates are rough."
     )
 
 
