@@ -1,6 +1,7 @@
 """`gp-report`: its failures, its care for the user's files, and their text."""
 
 import json
+import os
 
 import pandas as pd
 import pytest
@@ -86,6 +87,14 @@ def test_a_failed_build_names_the_cell_and_keeps_the_last_report(
     assert main([]) == 1
     assert f"models, cell 2: {cause}" in capsys.readouterr().err
     assert [path.read_text() for path in (tmp_path / "report").iterdir()] == [old]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+def test_an_interrupted_build_ends_quietly_and_writes_nothing(with_cells, tmp_path, capsys):
+    with_cells(new_code_cell(f"import os, time; os.kill({os.getpid()}, 2); time.sleep(30)"))
+    assert main([]) == 130
+    assert capsys.readouterr().err.endswith("gp-report: interrupted\n")
+    assert not (tmp_path / "report").exists()
 
 
 def test_the_users_kernels_and_modules_are_not_used(tmp_path, monkeypatch):

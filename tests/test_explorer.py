@@ -104,6 +104,15 @@ def test_contours_are_the_right_way_up_on_the_shipped_grid(experiments):
     assert filled.get_paths()[-1].vertices.mean(0) == pytest.approx([0.8, 0.3], abs=0.02)
 
 
+def test_contours_fade_far_from_the_cases_which_alone_set_the_scale():
+    plane, cases = Plane.through(np.eye(2), ["a", "b"]), np.linspace([0, 0], [1, 1], 50)
+    off_diagonal = np.abs(plane.points[:, 0] - plane.points[:, 1])
+    axes = contours(plane, {"": off_diagonal}, "y", cases, fade=True).axes[0]
+    veil = axes.images[0].get_array()[..., 3]
+    assert veil[25, 25] == 0 and veil[0, -1] > 0.8
+    assert axes.collections[0].levels[-1] < 0.2
+
+
 def test_all_four_surfaces_share_one_colour_scale(experiments):
     panels = figures.predictions(experiments[1]).figure.axes[:4]
     assert len({tuple(axes.collections[0].levels) for axes in panels}) == 1

@@ -107,6 +107,10 @@ def test_numbered_headings_are_not_data(index, save):
     assert_frame_equal(table, EXPECTED.set_axis(["0", "1", "2"], axis=1))
 
 
+def test_a_category_called_average_is_not_a_summary_row(save):
+    assert len(read_table(save("grade,a,b\ngood,1,2\naverage,3,4\naverage,5,6\n"))) == 3
+
+
 def test_columns_are_chosen_and_the_rest_explained(save):
     path = save("id,day,a,b,y\n" + "".join(f"{i}x,2024-01-0{i},{i},{i**2},{-i}\n" for i in (1, 2)))
     x, y, *_ = load_columns(path)

@@ -38,11 +38,14 @@ def contours(
     height = {1: 3.8, 2: 3.3, 3: 2.5, 4: 6.2}[count]
     figure, axes = panels(rows, columns, height, sharex=True, sharey=True)
     figure.set_figwidth(4.8 if count == 1 else WIDTH)
-    remoteness = plane.remoteness(cases) if fade and cases is not None else np.zeros(1)
-    levels = levels_for(*surfaces.values(), signed=colours == SIGNED)
+    remoteness = plane.image(np.zeros(len(plane.points)))
+    if fade and cases is not None:
+        remoteness = plane.remoteness(cases)
+    near = remoteness.ravel() == 0  # wild guesses far from the data must not set the scale
+    levels = levels_for(*(values[near] for values in surfaces.values()), signed=colours == SIGNED)
     for ax, (name, values) in zip(axes, surfaces.items(), strict=True):
         grid = plane.across, plane.up, plane.image(values)
-        filled = ax.contourf(*grid, levels=levels, cmap=colours)
+        filled = ax.contourf(*grid, levels=levels, cmap=colours, extend="both" if fade else None)
         ax.contour(*grid, levels=levels, colors="black", linewidths=0.3, alpha=0.4, linestyles="-")
         if fade:
             _veil(ax, plane, remoteness)
@@ -58,7 +61,7 @@ def contours(
 
 def _veil(ax: Axes, plane: Plane, remoteness: Array) -> None:
     white = np.ones((*remoteness.shape, 4))
-    white[..., 3] = np.interp(remoteness, [0.15, 0.3], [0, 0.85])
+    white[..., 3] = 0.85 * remoteness
     extent = plane.across[0], plane.across[-1], plane.up[0], plane.up[-1]
     ax.imshow(
         white, extent=extent, origin="lower", aspect="auto", interpolation="bilinear", zorder=2.2

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Mapping
 from importlib.resources import files
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -57,10 +58,14 @@ def execute(notebook: NotebookNode, name: str, exporting: bool = True) -> Notebo
     specs = KernelSpecManager(kernel_dirs=[])
     manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs)
     runner = _Runner(notebook, manager, record_timing=False, store_widget_state=False)
+    runner.shutdown_kernel = "immediate"
     runner.name, runner.extra_arguments = name, ["--InteractiveShellApp.ignore_cwd=True"]
     with TemporaryDirectory() as profile:  # no start-up scripts, and no modules from this folder
         if os.name == "posix":  # private sockets in place of open ports
             manager.transport, manager.ip = "ipc", os.path.join(profile, "kernel")
         env = os.environ | {"IPYTHONDIR": profile, "PYTHONSAFEPATH": "1"}
         env[EXPORTING] = "1" if exporting else ""
-        return runner.execute(env=env, cleanup_kc=True)
+        try:
+            return runner.execute(env=env, cleanup_kc=True, stderr=DEVNULL)
+        except AssertionError:  # nbclient meets Ctrl-C by closing its kernel, then trips over that
+            raise KeyboardInterrupt from None

@@ -45,10 +45,13 @@ class Plane:
         return x[sample_rows(len(x), 500)][:, self.pair].T
 
     def remoteness(self, x: Array) -> Array:
-        """An image of the distance to the nearest case, as a share of the picture's side."""
+        """An image that is 0 near the cases and rises to 1 far from them."""
         low, side = [self.across[0], self.up[0]], [np.ptp(self.across), np.ptp(self.up)]
-        cases = KDTree(np.unique(((x[:, self.pair] - low) / side).round(2), axis=0))
-        return self.image(cases.query((self.points[:, self.pair] - low) / side)[0])
+        cases = np.unique(((x[:, self.pair] - low) / side).round(2), axis=0)
+        distance = KDTree(cases).query((self.points[:, self.pair] - low) / side)[0]
+        # An input with few values leaves regular gaps, which do not count as far.
+        gap = max(np.median(np.diff(np.unique(np.r_[0, column, 1]))) for column in cases.T)
+        return self.image(((distance - max(0.08, 0.6 * gap)) / 0.1).clip(0, 1))
 
     @property
     def held(self) -> str:
