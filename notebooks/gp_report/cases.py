@@ -13,7 +13,7 @@ from gp_helpers import Array
 
 from .columns import typed_column
 from .tables import read_table
-from .wording import counted
+from .wording import counted, listed
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 20
 
@@ -39,19 +39,14 @@ def load_columns(
     if inputs and (response in inputs or len(set(inputs)) < len(inputs)):
         raise ValueError("name each column once, as either the response or an input")
 
-    kept = list(inputs or [])
-    for name in names:
-        kind = frame[name].dtype.kind
-        if name in kept and kind not in "fM":
-            raise ValueError(f"the input {name!r} holds text, not numbers")
-        if name == response or name in kept:
-            continue
-        if inputs:
-            notes.append(f"Left out {name}: it is not among the inputs asked for.")
-        elif kind == "M":
-            notes.append(f"Left out {name}: it holds dates. Name it as an input to use it.")
-        else:
-            kept.append(name)  # `Cases` leaves out text, and says so
+    others = [name for name in names if name != response]
+    # `Cases` leaves out text, and says so.
+    kept = list(inputs or (name for name in others if frame[name].dtype.kind != "M"))
+    if text := [name for name in inputs or [] if frame[name].dtype.kind not in "fM"]:
+        raise ValueError(f"{_quoted(text)} cannot be an input: it holds text, not numbers")
+    if unused := [name for name in others if name not in kept]:
+        why = "not among the inputs asked for" if inputs else "dates are used only if asked for"
+        notes.append(f"Left out {listed(unused)}: {why}.")
     x = frame[kept]
     x.attrs["notes"] = notes
     if test is None:

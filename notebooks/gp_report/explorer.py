@@ -17,7 +17,7 @@ from gp_helpers import FLOOR, INTERCEPT_SD, Array, as_cases
 from .canvas import Canvas
 from .channels import EXPORTING, FRAMES
 from .fits import ADDITIVE, NON_ADDITIVE, Fit, fit_gp
-from .outputs import encode
+from .outputs import encode, plain_html
 from .plane import Plane
 from .scaling import Scaling
 from .style import levels_for
@@ -93,7 +93,8 @@ class Panel:
                 min=low,
                 max=high,
                 step=(high - low) / 200,
-                description=label.replace("$", "＄"),  # a description would typeset $x$
+                description=plain_html(escape(label), "span"),
+                description_allow_html=True,
                 readout_format=".3g",
                 style={"handle_color": model.colour},
                 layout={"width": "auto"},

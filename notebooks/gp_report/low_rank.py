@@ -57,6 +57,8 @@ class Features:
 class LowRankPosterior(Posterior):
     """Offers what DensePosterior does. `dense`, if given, builds that for the hardest cases."""
 
+    cov: GaussianTerms
+
     def __init__(
         self,
         cov: GaussianTerms,

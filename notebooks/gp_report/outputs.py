@@ -17,9 +17,9 @@ from .style import spell_out_ticks
 DPI = 150
 
 
-def plain_html(html: str) -> str:
+def plain_html(html: str, tag: str = "div") -> str:
     """These classes stop Jupyter from typesetting a name such as $x$."""
-    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'
+    return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html}</{tag}>'
 
 
 class Text:
