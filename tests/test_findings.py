@@ -180,4 +180,6 @@ def test_the_readme_examples_run(root, monkeypatch):
     examples = re.findall(r"```python\n(.*?)```", (root / "README.md").read_text("utf-8"), re.S)
     names = {}
     exec("\n".join(examples), names)
-    assert len(names["means"]) == len(names["x_test"]) and names["result"].interaction
+    assert len(names["means"]) == len(names["x_test"])
+    quoted = re.findall(r"^> (.*)", (root / "README.md").read_text("utf-8"), re.M)
+    assert " ".join(quoted) == names["result"].verdict
