@@ -130,10 +130,13 @@ def test_dragging_a_slider_in_jupyterlab(browser, lab, tmp_path):
     page.mouse.move(box["x"] - 60, box["y"] + 5, steps=60)
     expect(page.get_by_text("below the fit")).to_be_visible(timeout=30_000)  # before letting go
     page.mouse.up()
+    page.wait_for_timeout(1000)  # a hand takes a moment to reach the button
     page.wait_for_function("document.querySelector('img.widget-image').complete")
     assert image.screenshot() != before
     page.get_by_role("button", name="Back to the fit").first.click()
     expect(page.get_by_text(", at the fit")).to_have_count(2, timeout=30_000)
+    page.wait_for_timeout(1000)  # and it stays there once the sliders have echoed their values
+    expect(page.get_by_text(", at the fit")).to_have_count(2)
 
     page.evaluate("jupyterapp.commands.execute('docmanager:save')")
     page.close()

@@ -34,6 +34,8 @@ def test_it_fits_for_itself_and_opens_at_the_fit(experiments):
         assert [s.value for s in panel.sliders.values()] == pytest.approx(fit.hypers, rel=0.01)
         assert all(slider.continuous_update for slider in panel.sliders.values())
         assert "at the fit" in panel.readout.value
+        steps = [(np.log10(s.value) - s.min) / s.step for s in panel.sliders.values()]
+        assert steps == pytest.approx(np.round(steps))
 
 
 @pytest.mark.parametrize("place", range(4))

@@ -87,12 +87,16 @@ class Panel:
         self.readout = widgets.HTML()
         self.sliders = {}
         for place, label in zip(model.places, model.labels, strict=True):
-            low, high = np.log10(model.stops[place][[0, -1]])
+            # The browser snaps a slider to its steps, so the fit has to lie on one.
+            low, home, high = np.log10(
+                [model.stops[place][0], self.hypers[place], model.stops[place][-1]]
+            )
+            step = (high - home) / 100
             slider = self.sliders[place] = widgets.FloatLogSlider(
                 self.hypers[place],
-                min=low,
+                min=home - step * int((home - low) / step + 1e-6),
                 max=high,
-                step=(high - low) / 200,
+                step=step,
                 description=plain_html(escape(label), "span"),
                 description_allow_html=True,
                 readout_format=".3g",
@@ -108,8 +112,8 @@ class Panel:
         self._redraw()
 
     def _moved(self, place: int, change: dict[str, Any]) -> None:
-        # A slider's view echoes its value back, changed in the last digit. That is no move.
-        if not np.isclose(change["new"], self.hypers[place], rtol=1e-9, atol=0):
+        # A slider's view echoes its value back, slightly rounded. That is no move.
+        if not np.isclose(change["new"], self.hypers[place], rtol=1e-4, atol=0):
             self.hypers[place], self.last = change["new"], place
             self._redraw()
 
