@@ -11,7 +11,7 @@ from gp_helpers import additive_cov, non_additive_cov
 from gp_report_data.generate import NOISE_SD
 
 from .datasets import Dataset
-from .fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH, Fit, fit_gp
+from .fits import ADDITIVE, NON_ADDITIVE, TRUTH, Fit, fit_gp
 from .scaling import Scaling
 from .scores import Estimate, Scores, results_table
 from .search import best_hypers
@@ -34,9 +34,7 @@ class Experiment:
         x, y = data.x_train, data.y_train
         hypers = {ADDITIVE: additive, NON_ADDITIVE: non_additive}
         fits, spline = {name: Fit(name, x, y, hypers[name]) for name in hypers}, Spline(x, y)
-        models: dict[str, Fit | Spline] = {**fits, SPLINE: spline}
-        residuals = {name: data.y_test - m.predict(data.x_test) for name, m in models.items()}
-        return cls(data, fits, spline, Scores(residuals))
+        return cls(data, fits, spline, Scores.on_test(fits, spline, data.x_test, data.y_test))
 
     @classmethod
     def run(cls, data: Dataset) -> "Experiment":

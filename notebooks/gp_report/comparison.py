@@ -67,13 +67,15 @@ class Comparison:
                 return float(np.mean(residuals**2))
 
             return min(fits, key=error)
-        if self.interaction:  # Akaike's charge of one nat for each hyperparameter
-            rivals = self.fits[NON_ADDITIVE], self.fits[COMBINED]
-            return max(rivals, key=lambda fit: fit.log_prob - len(fit.hypers))
+
+        def akaike(fit: Fit) -> float:  # a charge of one nat for each hyperparameter
+            return fit.log_prob - len(fit.hypers)
+
+        if self.interaction:
+            return max(self.fits[NON_ADDITIVE], self.fits[COMBINED], key=akaike)
         # The test found nothing, so a rival has to beat the additive model by a wide margin.
-        best = max(fits, key=lambda fit: fit.log_prob - len(fit.hypers))
-        margin = 5 + len(best.hypers) - len(fits[0].hypers)
-        return best if best.log_prob - fits[0].log_prob > margin else fits[0]
+        best, additive = max(fits, key=akaike), self.fits[ADDITIVE]
+        return best if akaike(best) - akaike(additive) > 5 else additive
 
     def predict(self, x: Any) -> Array:
         """Predictions (m,) from the chosen model. A row with a missing input gets NaN."""
@@ -87,9 +89,7 @@ class Comparison:
     def scores(self) -> Scores:
         """Held-out residuals. Cross-validation refits everything, so it waits until asked for."""
         if self.test:
-            x, y = self.test
-            models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
-            return Scores({name: y - model.predict(x) for name, model in models.items()})
+            return Scores.on_test(self.fits, self.spline, *self.test)
         x, y = self.cases.x, self.cases.y
         folds = np.random.default_rng(1).permutation(len(y)) % FOLDS
         residuals = {name: y.copy() for name in [*self.fits, SPLINE]}

@@ -8,7 +8,8 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from .fits import ADDITIVE, Fit
+from .fits import ADDITIVE, SPLINE, Fit
+from .spline import Spline
 from .wording import decimals, number
 
 
@@ -35,6 +36,11 @@ class Scores:
     """Each model's residuals on the same held-out cases."""
 
     residuals: dict[str, Array]
+
+    @classmethod
+    def on_test(cls, fits: dict[str, Fit], spline: Spline, x: Array, y: Array) -> "Scores":
+        models: dict[str, Fit | Spline] = {**fits, SPLINE: spline}
+        return cls({name: y - model.predict(x) for name, model in models.items()})
 
     def mse(self, name: str) -> Estimate:
         return Estimate.of(self.residuals[name] ** 2)
