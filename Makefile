@@ -11,15 +11,16 @@ test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env notebooks/*.ipynb tests
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks --ContentsManager.pre_save_hook=gp_report.saving.keep_stills
+	$(BIN)/jupyter lab notebooks --ContentsManager.pre_save_hook=gp_report.site.saving.keep_stills
 
 notebooks: $(READY)
-	cd notebooks && ../$(BIN)/python -m gp_report.saving
+	cd notebooks && ../$(BIN)/python -m gp_report.site.saving
 
 check: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy gp_helpers.py data/generate.py notebooks/gp_report
+	$(BIN)/lint-imports
 
 benchmark: $(READY)
 	$(BIN)/pip install --quiet -e ".[benchmarks]"

@@ -13,16 +13,17 @@
 
 # %%
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
-from gp_report import Explorer, best_hypers, figures, findings, summaries
-from gp_report.assignment import Experiment
-from gp_report.datasets import load_dataset
+from gp_report import Explorer, best_hypers
+from gp_report.assignment import dataset_figures, dataset_text, result_tables
+from gp_report.assignment.datasets import load_dataset
+from gp_report.assignment.experiment import Experiment
 
 data = load_dataset(1)
 x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
-findings.extent(data)
+dataset_text.extent(data)
 
 # %%
-figures.training_cases(data)
+dataset_figures.training_cases(data)
 
 # %% [markdown]
 # ## Which covariance fits better?
@@ -37,7 +38,7 @@ for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
     errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
     one_start[name] = gp_log_prob(x_train, y_train, covf, hypers), (errors**2).mean()
-findings.one_start(one_start)
+dataset_text.one_start(one_start)
 
 # %% [markdown]
 # One search can stop on a lower peak, so the results that we report come from the best of several
@@ -47,17 +48,17 @@ findings.one_start(one_start)
 additive = best_hypers(x_train, y_train, additive_cov)
 non_additive = best_hypers(x_train, y_train, non_additive_cov)
 experiment = Experiment.at(data, additive, non_additive)
-summaries.results(experiment)
+result_tables.results(experiment)
 
 # %%
-findings.fits(experiment, one_start)
+dataset_text.fits(experiment, one_start)
 
 # %% [markdown]
 # Those standard errors include noise that all the models share, so overlapping ones do not
 # mean a tie. Subtracting squared errors case by case cancels most of that noise.
 
 # %%
-summaries.differences(experiment.scores)
+result_tables.differences(experiment.scores)
 
 # %% [markdown]
 # ## What do the fits look like?
@@ -66,14 +67,14 @@ summaries.differences(experiment.scores)
 # GP can draw that too, but must learn it separately in each part of the square.
 
 # %%
-figures.predictions(experiment)
+dataset_figures.predictions(experiment)
 
 # %% [markdown]
 # Surfaces that look alike can still differ. A map of the errors shows where: expect the largest at
 # edges and corners, where a case has neighbours on one side only.
 
 # %%
-figures.errors(experiment)
+dataset_figures.errors(experiment)
 
 # %% [markdown]
 # ## What does each input contribute?
@@ -82,10 +83,10 @@ figures.errors(experiment)
 # curve to the other, so we centre both.
 
 # %%
-figures.additive_components(experiment)
+dataset_figures.additive_components(experiment)
 
 # %%
-findings.components(experiment)
+dataset_text.components(experiment)
 
 # %% [markdown]
 # ## What if the hyperparameters were different?

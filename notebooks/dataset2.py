@@ -13,16 +13,17 @@
 
 # %%
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
-from gp_report import Explorer, best_hypers, figures, findings, summaries
-from gp_report.assignment import Experiment
-from gp_report.datasets import load_dataset
+from gp_report import Explorer, best_hypers
+from gp_report.assignment import dataset_figures, dataset_text, result_tables
+from gp_report.assignment.datasets import load_dataset
+from gp_report.assignment.experiment import Experiment
 
 data = load_dataset(2)
 x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
-findings.extent(data)
+dataset_text.extent(data)
 
 # %%
-figures.training_cases(data)
+dataset_figures.training_cases(data)
 
 # %% [markdown]
 # ## Which covariance fits better?
@@ -36,7 +37,7 @@ for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
     errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
     one_start[name] = gp_log_prob(x_train, y_train, covf, hypers), (errors**2).mean()
-findings.one_start(one_start)
+dataset_text.one_start(one_start)
 
 # %% [markdown]
 # The table gives the best of several starts, chosen by training probability alone.
@@ -45,16 +46,16 @@ findings.one_start(one_start)
 additive = best_hypers(x_train, y_train, additive_cov)
 non_additive = best_hypers(x_train, y_train, non_additive_cov)
 experiment = Experiment.at(data, additive, non_additive)
-summaries.results(experiment)
+result_tables.results(experiment)
 
 # %%
-findings.fits(experiment, one_start)
+dataset_text.fits(experiment, one_start)
 
 # %% [markdown]
 # Paired differences say which gaps are larger than the luck of the test cases.
 
 # %%
-summaries.differences(experiment.scores)
+result_tables.differences(experiment.scores)
 
 # %% [markdown]
 # ## What do the fits look like?
@@ -63,14 +64,14 @@ summaries.differences(experiment.scores)
 # No sum of two curves can follow a ridge like that.
 
 # %%
-figures.predictions(experiment)
+dataset_figures.predictions(experiment)
 
 # %% [markdown]
 # A missed interaction leaves its mark in the errors: broad patches of one sign, in the same places
 # for both additive models. Errors that come from noise are smaller patches.
 
 # %%
-figures.errors(experiment)
+dataset_figures.errors(experiment)
 
 # %% [markdown]
 # ## What does each input contribute?
@@ -80,10 +81,10 @@ figures.errors(experiment)
 # hides something.
 
 # %%
-figures.additive_components(experiment)
+dataset_figures.additive_components(experiment)
 
 # %%
-findings.components(experiment)
+dataset_text.components(experiment)
 
 # %% [markdown]
 # ## What if the hyperparameters were different?

@@ -12,25 +12,19 @@
 # # Discussion
 
 # %% tags=["nbval-ignore-output"]
-from gp_report import (
-    compare,
-    conclusions,
-    figures,
-    findings,
-    load_columns,
-    summaries,
-    table_figures,
-)
-from gp_report.assignment import Experiment
-from gp_report.datasets import ETHANOL, load_dataset
-from gp_report.simulation import detection_study
+from gp_report import compare, load_columns
+from gp_report.assignment import dataset_figures, discussion_text, result_tables
+from gp_report.assignment.datasets import ETHANOL, load_dataset
+from gp_report.assignment.experiment import Experiment
+from gp_report.assignment.simulation import detection_study
+from gp_report.own_table import error_tables, table_figures, table_text
 
 experiments = [Experiment.run(load_dataset(number)) for number in (1, 2)]
 ethanol = compare(*load_columns(ETHANOL))
-ethanol_table = summaries.comparison(ethanol, "ethanol")
+ethanol_table = error_tables.comparison(ethanol, "ethanol")
 
 # %% tags=["findings", "summary"]
-conclusions.answers(experiments, ethanol)
+discussion_text.answers(experiments, ethanol)
 
 # %% [markdown]
 # ## What do the results show about each dataset?
@@ -40,7 +34,7 @@ conclusions.answers(experiments, ethanol)
 # not that there is none.
 
 # %%
-conclusions.properties(experiments)
+discussion_text.properties(experiments)
 
 # %% [markdown]
 # Two cautions apply to the hyperparameters. η is not comparable between the covariances, since the
@@ -54,7 +48,7 @@ conclusions.properties(experiments)
 # keeps the kind of smoothness and changes whether the inputs can interact.
 
 # %%
-summaries.contrasts(experiments)
+result_tables.contrasts(experiments)
 
 # %% [markdown]
 # These standard errors cover the luck of the test cases alone. Another training set would give
@@ -67,10 +61,10 @@ summaries.contrasts(experiments)
 # them for noise that no model could remove.
 
 # %%
-summaries.noise_levels(experiments)
+result_tables.noise_levels(experiments)
 
 # %%
-conclusions.swelling(experiments)
+discussion_text.swelling(experiments)
 
 # %% [markdown]
 # ## Did training probability foretell test error?
@@ -80,7 +74,7 @@ conclusions.swelling(experiments)
 # a Bayes factor. Nor does a chi-square test apply, for neither model contains the other.
 
 # %%
-conclusions.foresight(experiments)
+discussion_text.foresight(experiments)
 
 # %% [markdown]
 # ## How strong must an interaction be to win?
@@ -93,13 +87,13 @@ conclusions.foresight(experiments)
 study = detection_study(amplitudes=[0, 0.1, 0.2, 0.3, 0.4], tables=20)
 
 # %%
-figures.detection(study)
+dataset_figures.detection(study)
 
 # %%
-conclusions.detection(study)
+discussion_text.detection(study)
 
 # %%
-conclusions.score_tests(experiments)
+discussion_text.score_tests(experiments)
 
 # %% [markdown]
 # To win, the non-additive GP must first make up what it loses on the additive part. So for other
@@ -113,13 +107,13 @@ conclusions.score_tests(experiments)
 # There is no test set, so we standardise and cross-validate.
 
 # %%
-findings.verdict(ethanol)
+table_text.verdict(ethanol)
 
 # %%
 ethanol_table
 
 # %%
-findings.held_out(ethanol)
+table_text.held_out(ethanol)
 
 # %%
 table_figures.predictions(ethanol)

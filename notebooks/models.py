@@ -30,9 +30,10 @@
 
 # %%
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
-from gp_report import best_hypers, model_figures
-from gp_report.outputs import Text
-from gp_report.wording import decimals
+from gp_report import best_hypers
+from gp_report.assignment import model_figures
+from gp_report.display.outputs import Text
+from gp_report.numerals import decimals
 
 # %% [markdown]
 # ## What does each prior expect?

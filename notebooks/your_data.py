@@ -15,7 +15,8 @@
 # Brinkman's (1981) measurements of an engine burning ethanol.
 
 # %%
-from gp_report import compare, findings, load_columns, summaries, table_figures
+from gp_report import compare, load_columns
+from gp_report.own_table import error_tables, table_figures, table_text
 
 # %% tags=["parameters"]
 table = "../data/ethanol.csv"
@@ -25,10 +26,10 @@ test = None  # the path of a test table; by default, cross-validation
 
 # %% tags=["nbval-ignore-output"]
 result = compare(*load_columns(table, response, inputs, test))
-errors = summaries.comparison(result)
+errors = error_tables.comparison(result)
 
 # %% tags=["findings", "summary"]
-findings.verdict(result)
+table_text.verdict(result)
 
 # %% [markdown]
 # ## Which model predicts best?
@@ -41,7 +42,7 @@ findings.verdict(result)
 errors
 
 # %%
-findings.held_out(result)
+table_text.held_out(result)
 
 # %% [markdown]
 # The verdict does not come from this table. It comes from a score test of the additive fit's
@@ -88,7 +89,7 @@ table_figures.residuals(result)
 # models.
 
 # %%
-summaries.hyperparameters(result)
+error_tables.hyperparameters(result)
 
 # %%
 table_figures.explorer(result)

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from gp_report import compare, load_columns
-from gp_report.assignment import Experiment
-from gp_report.datasets import ETHANOL, load_dataset
-from gp_report.execution import ASSIGNMENT, execute, read_notebook
+from gp_report.assignment.datasets import ETHANOL, load_dataset
+from gp_report.assignment.experiment import Experiment
+from gp_report.site.execution import ASSIGNMENT, execute, read_notebook
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from gp_report import execution
 from gp_report.cli import main
+from gp_report.site import execution
 from references import sample
 
 NAMES = ["<script>alert(1)</script>", r"$\x$", 'a"b', "=1+1"]

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gp_report.channels import WIDGET
-from gp_report.execution import execute, read_notebook
-from gp_report.saving import NOTEBOOKS
+from gp_report.display.channels import WIDGET
+from gp_report.site.execution import execute, read_notebook
+from gp_report.site.saving import NOTEBOOKS
 
 pytestmark = pytest.mark.parametrize("name", NOTEBOOKS)
 REMEDY = "run `make notebooks`"

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "Explorer": "explorer",
-    "accelerated": "routes",
-    "best_hypers": "search",
-    "combined_cov": "combined",
-    "compare": "comparison",
-    "load_columns": "cases",
-    "read_table": "tables",
+    "Explorer": "explorer.sliders",
+    "accelerated": "engine.covariances",
+    "best_hypers": "fitting.search",
+    "combined_cov": "engine.covariances",
+    "compare": "analysis.comparison",
+    "load_columns": "reading.cases",
+    "read_table": "reading.tables",
 }
 __all__ = list(_HOMES)
 

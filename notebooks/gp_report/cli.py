@@ -63,7 +63,7 @@ def build(args: argparse.Namespace) -> None:
     # Imports wait until they are needed, so that --help and bad input get a quick answer.
     parameters = {key: getattr(args, key) for key in ("table", "response", "inputs", "test")}
     if args.table is not None:
-        from .cases import Cases, load_columns
+        from .reading.cases import Cases, load_columns
 
         x, y, x_test, y_test = load_columns(**parameters)
         cases = Cases.of(x, y)
@@ -71,8 +71,8 @@ def build(args: argparse.Namespace) -> None:
             cases.test_cases(x_test, y_test)
     check_destination(args.out, [table for table in (args.table, args.test) if table])
 
-    from . import export
-    from .execution import ASSIGNMENT, execute, read_notebook
+    from .site import export
+    from .site.execution import ASSIGNMENT, execute, read_notebook
 
     names, title, subtitle = list(ASSIGNMENT), TITLE, SUBTITLE
     if args.table is not None:

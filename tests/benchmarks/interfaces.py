@@ -15,10 +15,10 @@ from benchmarks.in_r import mgcv, rscript
 from benchmarks.timing import header, pretty, row, seconds
 from gp_helpers import gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
 from gp_report import Explorer, accelerated, compare, read_table
-from gp_report.datasets import ETHANOL
-from gp_report.execution import ASSIGNMENT, execute, read_notebook
-from gp_report.plane import Plane
-from gp_report.spline import Spline
+from gp_report.assignment.datasets import ETHANOL
+from gp_report.display.plane import Plane
+from gp_report.fitting.spline import Spline
+from gp_report.site.execution import ASSIGNMENT, execute, read_notebook
 from references import sample, sklearn_gp
 
 H = np.array([0.3, 1.2, 0.4, 0.5])

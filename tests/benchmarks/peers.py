@@ -1,6 +1,6 @@
-"""The assignment's two models in four other libraries.
+"""The assignment's two models in six other libraries.
 
-Each peer returns a function from log hyperparameters to (log probability, its gradient). Their
+Each of PEERS returns a function from log hyperparameters to (log probability, its gradient). Their
 squared exponentials have a factor of two that ours lacks, so a length scale is rho / sqrt(2).
 """
 
@@ -103,4 +103,40 @@ def tinygp(x, y, additive):
     return objective
 
 
-PEERS = {"scikit-learn": scikit_learn, "GPy": gpy, "GPyTorch": gpytorch, "tinygp": tinygp}
+def george(x, y, additive):
+    from george import GP, kernels
+
+    def objective(log_hypers):
+        sigma, eta, *rhos = np.exp(log_hypers)
+        metrics = np.square(rhos) / 2
+        if additive:
+            a, b = (kernels.ExpSquaredKernel(m, ndim=2, axes=j) for j, m in enumerate(metrics))
+        shape = a + b if additive else kernels.ExpSquaredKernel(metrics, ndim=2)
+        level, size = (kernels.ConstantKernel(np.log(v / 2), ndim=2) for v in (100, eta**2))
+        level.freeze_all_parameters()
+        model = GP(level + size * shape, white_noise=2 * np.log(sigma), fit_white_noise=True)
+        model.compute(x)
+        return model.log_likelihood(y), 2 * model.grad_log_likelihood(y)
+
+    return objective
+
+
+def libkriging(x, y):
+    """Its own search, for the non-additive model alone: the hyperparameters that it finds.
+
+    It has no additive covariance, and it estimates the level where we give that a wide prior.
+    """
+    from pylibkriging import Kriging
+
+    start = {"theta": np.full((1, 2), 1 / ROOT2)}
+    model = Kriging(y, np.asfortranarray(x), "gauss", parameters=start, noise="nugget")
+    return np.r_[np.sqrt([model.nugget(), model.sigma2()]), ROOT2 * model.theta().ravel()]
+
+
+PEERS = {
+    "scikit-learn": scikit_learn,
+    "GPy": gpy,
+    "GPyTorch": gpytorch,
+    "tinygp": tinygp,
+    "george": george,
+}

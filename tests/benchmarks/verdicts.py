@@ -6,9 +6,9 @@ from scipy.special import ndtr
 from benchmarks.in_r import mgcv
 from benchmarks.timing import header, row
 from gp_report import compare
-from gp_report.fits import fit_gps
-from gp_report.interaction import LEVEL, interaction_p_value
-from gp_report.simulation import NOISE_SD, Surface, simulate
+from gp_report.analysis.interaction import LEVEL, interaction_p_value
+from gp_report.assignment.simulation import NOISE_SD, Surface, simulate
+from gp_report.fitting.fits import fit_gps
 
 METHODS = "GCV.Cp", "REML"  # mgcv's default, and the one its author recommends
 

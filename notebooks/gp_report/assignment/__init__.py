@@ -1,0 +1,1 @@
+"""What the assignment's notebooks show."""

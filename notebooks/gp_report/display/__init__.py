@@ -1,0 +1,1 @@
+"""What both sets of notebooks draw and print with."""

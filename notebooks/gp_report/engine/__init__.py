@@ -1,0 +1,1 @@
+"""Quicker algebra for the assignment's covariances. NumPy and SciPy only."""

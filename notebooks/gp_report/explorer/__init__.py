@@ -1,0 +1,1 @@
+"""Sliders, live in Jupyter and as frames for an offline page."""

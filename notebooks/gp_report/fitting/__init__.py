@@ -1,0 +1,1 @@
+"""The assignment's models, fitted from several starts and scored on held-out cases."""

@@ -1,0 +1,53 @@
+"""Errors on held-out cases, with standard errors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gp_helpers import Array
+
+from ..numerals import decimals, number
+from .fits import SPLINE, Fit
+from .spline import Spline
+
+
+@dataclass(frozen=True)
+class Estimate:
+    mean: float
+    se: float
+
+    @classmethod
+    def of(cls, values: Array) -> "Estimate":
+        return cls(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
+
+    def __str__(self) -> str:
+        """Both numbers, to the standard error's second digit."""
+        if not 1e-6 < self.se < 1e6:
+            return f"{number(self.mean)} ± {number(self.se, 2)}"
+        places = 1 - int(np.floor(np.log10(self.se)))
+        mean, se = (decimals(round(v, places), max(places, 0)) for v in (self.mean, self.se))
+        return f"{mean} ± {se}"
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Each model's residuals on the same held-out cases."""
+
+    residuals: dict[str, Array]
+
+    @classmethod
+    def on_test(cls, fits: dict[str, Fit], spline: Spline, x: Array, y: Array) -> "Scores":
+        models: dict[str, Fit | Spline] = {**fits, SPLINE: spline}
+        return cls({name: y - model.predict(x) for name, model in models.items()})
+
+    def mse(self, name: str) -> Estimate:
+        return Estimate.of(self.residuals[name] ** 2)
+
+    def difference(self, first: str, second: str) -> Estimate:
+        """The first's squared error less the second's. Pairing cancels the noise they share."""
+        return Estimate.of(self.residuals[first] ** 2 - self.residuals[second] ** 2)
+
+    def better(self, first: str, second: str) -> str | None:
+        """The one with less error, if the gap is over two standard errors."""
+        gap = self.difference(first, second)
+        return None if abs(gap.mean) <= 2 * gap.se else first if gap.mean < 0 else second

@@ -1,0 +1,64 @@
+"""Several starts, because the probability of the training data has several peaks."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gp_helpers import FLOOR, Array, Covf, as_cases, climb, gp_find_hypers
+
+from ..engine.covariances import accelerated
+
+EXPLORED_CASES = 500  # larger tables try their starts on this many cases
+ROUGH = 3e-6  # a looser stopping rule, good enough to tell peaks apart
+TIE = 0.01  # log probabilities this close are one peak, so rounding cannot pick the winner
+
+Peak = tuple[float, Array]  # log probability, hyperparameters
+
+
+def best_hypers(x_train: ArrayLike, y_train: ArrayLike, covf: Covf) -> Array:
+    """gp_find_hypers for a built-in covf, from the best of several starts."""
+    x, y = as_cases(x_train, y_train)
+    return gp_find_hypers(x, y, accelerated(covf), explore(x, y, covf))
+
+
+def explore(x: Array, y: Array, covf: Covf, starts: Sequence[Array] = ()) -> Array:
+    """Hyperparameters near the highest peak found, on a sample if there are many cases.
+
+    Without `starts` it tries three, then resets each rho of the best to be short and to be long.
+    """
+    rows = sample_rows(len(y), EXPLORED_CASES)
+    routes = accelerated(covf).given(x[rows], y[rows])
+
+    def peak(start: Array) -> Peak:
+        return climb(routes.log_prob_and_gradient, np.maximum(start, FLOOR), ROUGH)
+
+    if starts:
+        return _highest([peak(start) for start in starts])
+    rhos = [rho for _, _, places in routes.terms for rho in places]
+    sizes = np.full(max(rhos) + 1, y.std())  # the spread of what each hyperparameter measures
+    for _, inputs, places in routes.terms:
+        sizes[places] = x.std(0)[inputs]
+
+    peaks = []
+    for sigma, rho in (1, 1), (0.5, 3), (0.5, 0.3):
+        start = sizes.copy()
+        start[0] *= sigma
+        start[rhos] *= rho
+        peaks.append(peak(start))
+    for place in rhos:
+        for rho in 0.1, 5:
+            start = _highest(peaks).copy()
+            start[place] = rho * sizes[place]
+            peaks.append(peak(start))
+    return _highest(peaks)
+
+
+def sample_rows(n: int, count: int) -> NDArray[np.int64]:
+    """At most `count` of n row numbers, at random. Smaller samples are the start of larger ones."""
+    return np.arange(n) if n <= count else np.random.default_rng(0).permutation(n)[:count]
+
+
+def _highest(peaks: list[Peak]) -> Array:
+    top = max(log_prob for log_prob, _ in peaks)
+    return next(hypers for log_prob, hypers in peaks if log_prob >= top - TIE)

@@ -1,0 +1,121 @@
+"""What nbval cannot see: the sliders' callbacks, and which way up a picture is."""
+
+import gc
+import io
+import tracemalloc
+
+import ipywidgets
+import numpy as np
+import pytest
+from matplotlib.contour import ContourSet
+from PIL import Image
+
+from gp_helpers import gp_log_prob
+from gp_report import Explorer
+from gp_report.assignment import dataset_figures
+from gp_report.display.channels import WIDGET
+from gp_report.display.drawing import contours
+from gp_report.display.plane import Plane
+from gp_report.explorer.canvas import SHADES, Canvas
+from gp_report.numerals import decimals
+from references import sample
+
+
+@pytest.fixture
+def explorer(experiments):
+    data = experiments[1].data
+    return Explorer(data.x_train, data.y_train, experiments[1].fits.values())
+
+
+def test_it_fits_for_itself_and_opens_at_the_fit(experiments):
+    data, fits = experiments[1].data, experiments[1].fits.values()
+    explorer = Explorer(data.x_train, data.y_train)
+    assert isinstance(explorer.widget, ipywidgets.Box)
+    for panel, fit in zip(explorer.panels, fits, strict=True):
+        assert [s.value for s in panel.sliders.values()] == pytest.approx(fit.hypers, rel=0.01)
+        assert all(slider.continuous_update for slider in panel.sliders.values())
+        assert "at the fit" in panel.readout.value
+        steps = [(np.log10(s.value) - s.min) / s.step for s in panel.sliders.values()]
+        assert steps == pytest.approx(np.round(steps))
+
+
+@pytest.mark.parametrize("place", range(4))
+def test_a_slider_redraws_its_own_model_and_the_button_undoes_it(explorer, place):
+    other, panel = explorer.panels
+    fit, before, untouched = panel.model.fit, panel.image.value, other.image.value
+    panel.sliders[place].value *= 3
+    log_prob = gp_log_prob(fit.x, fit.y, fit.cov, [s.value for s in panel.sliders.values()])
+    assert panel.image.value != before and other.image.value == untouched
+    assert (
+        f"<b>{decimals(log_prob)}</b>, {decimals(fit.log_prob - log_prob)} below"
+        in panel.readout.value
+    )
+    assert f"against {panel.model.labels[place]}" in panel.readout.value
+    panel.button.click()
+    assert panel.image.value == before
+    assert [s.value for s in panel.sliders.values()] == pytest.approx(fit.hypers)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [sample(100), sample(40, noise=0), (sample(60, 3)[0] * 1e9, sample(60, 3)[1] + 1e6)],
+    ids=["noisy", "on the floor", "odd units"],
+)
+def test_every_corner_of_the_sliders_draws(data):
+    for panel in Explorer(*data).panels:
+        for ends in np.ndindex(2, 2, 2, 2):
+            for slider, end in zip(panel.sliders.values(), ends, strict=True):
+                slider.value = 10 ** (slider.max if end else slider.min)
+            Image.open(io.BytesIO(panel.image.value)).verify()
+            assert "nan" not in panel.readout.value
+
+
+def test_memory_does_not_grow_over_a_thousand_moves():
+    slider, used = Explorer(*sample(30)).panels[0].sliders[2], []
+    tracemalloc.start()
+    for moves in 50, 1000:
+        for power in np.linspace(slider.min, slider.max, moves):
+            slider.value = 10**power
+        gc.collect()
+        used.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert used[1] - used[0] < 200_000
+
+
+def test_it_shows_a_widget_with_a_still_behind_it(explorer):
+    assert {WIDGET, "image/png"} <= set(explorer._repr_mimebundle_()[0])
+
+
+def bump(x):
+    """High near x1 = 0.8, x2 = 0.3, which no flip or transposition leaves in place."""
+    return np.exp(-20 * ((x - [0.8, 0.3]) ** 2).sum(1))
+
+
+def test_slider_pictures_are_the_right_way_up():
+    plane = Plane.through(np.eye(2), ["x1", "x2"])
+    canvas = Canvas(plane, np.eye(2), np.linspace(0, 1, 11), "y")
+    bands = np.asarray(canvas.draw(bump(plane.points)))[canvas.box] // SHADES
+    down, across = np.argwhere(bands == 10).mean(0) / bands.shape
+    assert (across, 1 - down) == pytest.approx((0.8, 0.3), abs=0.01)
+
+
+def test_contours_are_the_right_way_up_on_the_shipped_grid(experiments):
+    grid = experiments[0].data.grid
+    axes = contours(Plane(grid, (0, 1), ["x1", "x2"]), {"bump": bump(grid)}, "y").axes[0]
+    filled = next(c for c in axes.collections if isinstance(c, ContourSet))
+    assert len(grid) == 51 * 51 and axes.get_xlabel() == "x1"
+    assert filled.get_paths()[-1].vertices.mean(0) == pytest.approx([0.8, 0.3], abs=0.02)
+
+
+def test_contours_fade_far_from_the_cases_which_alone_set_the_scale():
+    plane, cases = Plane.through(np.eye(2), ["a", "b"]), np.linspace([0, 0], [1, 1], 50)
+    off_diagonal = np.abs(plane.points[:, 0] - plane.points[:, 1])
+    axes = contours(plane, {"": off_diagonal}, "y", cases, fade=True).axes[0]
+    veil = axes.images[0].get_array()[..., 3]
+    assert veil[25, 25] == 0 and veil[0, -1] > 0.8
+    assert axes.collections[0].levels[-1] < 0.2
+
+
+def test_all_four_surfaces_share_one_colour_scale(experiments):
+    panels = dataset_figures.predictions(experiments[1]).figure.axes[:4]
+    assert len({tuple(axes.collections[0].levels) for axes in panels}) == 1
