@@ -11,10 +11,10 @@ test: $(READY)
 	$(BIN)/pytest --nbval --nbval-current-env notebooks/*.ipynb tests
 
 lab: $(READY)
-	$(BIN)/jupyter lab notebooks --ContentsManager.pre_save_hook=gp_report.site.saving.keep_stills
+	$(BIN)/jupyter lab notebooks
 
 notebooks: $(READY)
-	cd notebooks && ../$(BIN)/python -m gp_report.site.saving
+	cd notebooks && ../$(BIN)/python -m gp_report.site.refresh
 
 check: $(READY)
 	$(BIN)/ruff check .

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gp_helpers import Array
+from gp_helpers import Array, additive_cov, gp_log_prob, non_additive_cov
+from gp_report import best_hypers
 
-SEED = 414
+HERE = Path(__file__).parent
+SEEDS = 41
 NOISE_SD = 0.3
 CASES = {"train": 250, "test": 1000}
 
@@ -25,10 +28,15 @@ def interacting_truth(x: Array) -> Array:
 TRUTHS: dict[int, Callable[[Array], Array]] = {1: additive_truth, 2: interacting_truth}
 
 
-def draw(number: int) -> dict[str, Array]:
-    """The training and test tables of dataset 1 or 2, with columns x1, x2, y."""
-    rng = np.random.default_rng([SEED, number])
-    tables = {}
+def seed_leads(number: int) -> Array:
+    """For each seed, the non-additive GP's training log probability less the additive GP's."""
+    return np.loadtxt(HERE / "seeds.csv", delimiter=",", skiprows=1)[:, number]
+
+
+def draw(number: int, seed: int | None = None) -> dict[str, Array]:
+    """Dataset 1 or 2's tables of x1, x2, y; by default from the seed with the median lead."""
+    seed = int(np.argsort(seed_leads(number))[SEEDS // 2]) if seed is None else seed
+    rng, tables = np.random.default_rng([seed, number]), {}
     for part, n in CASES.items():
         x = rng.random((n, 2)).round(5)
         y = TRUTHS[number](x) + rng.normal(0, NOISE_SD, n)
@@ -36,17 +44,28 @@ def draw(number: int) -> dict[str, Array]:
     return tables
 
 
-def write(folder: Path) -> None:
-    def save(path: Path, table: Array, header: str) -> None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        np.savetxt(path, table, fmt="%.6g", delimiter=",", header=header, comments="")
+def lead(number: int, seed: int) -> float:
+    train = draw(number, seed)["train"]
+    cases = train[:, :2], train[:, 2]
+    additive, rival = (
+        gp_log_prob(*cases, covf, best_hypers(*cases, covf))
+        for covf in (additive_cov, non_additive_cov)
+    )
+    return rival - additive
 
+
+def _save(path: Path, table: ArrayLike, header: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savetxt(path, table, fmt="%.6g", delimiter=",", header=header, comments="")
+
+
+def write(folder: Path) -> None:
     for number in TRUTHS:
         for part, table in draw(number).items():
-            save(folder / f"dataset{number}" / f"{part}.csv", table, "x1,x2,y")
-    ticks = np.linspace(0, 1, 51)
-    save(folder / "grid.csv", np.array([(a, b) for b in ticks for a in ticks]), "x1,x2")
+            _save(folder / f"dataset{number}" / f"{part}.csv", table, "x1,x2,y")
 
 
 if __name__ == "__main__":
-    write(Path(__file__).parent)
+    leads = [[seed, *(round(lead(number, seed), 2) for number in TRUTHS)] for seed in range(SEEDS)]
+    _save(HERE / "seeds.csv", leads, "seed,lead1,lead2")
+    write(HERE)

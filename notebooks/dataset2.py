@@ -2,6 +2,7 @@
 # jupyter:
 #   jupytext:
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
 #     display_name: Python 3 (ipykernel)
 #     language: python
@@ -14,48 +15,45 @@
 # %%
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
 from gp_report import Explorer, best_hypers
-from gp_report.assignment import dataset_figures, dataset_text, result_tables
-from gp_report.assignment.datasets import load_dataset
-from gp_report.assignment.experiment import Experiment
+from gp_report.assignment import Experiment, load_dataset, pictures, sentences, tables
 
 data = load_dataset(2)
 x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
-dataset_text.extent(data)
+sentences.extent(data)
 
-# %%
-dataset_figures.training_cases(data)
+# %% tags=["output-only"]
+pictures.training_cases(data)
 
 # %% [markdown]
-# ## Which covariance fits better?
+# ## The three functions at work
 #
-# The experiment is the same as on the first dataset, and nothing carries over from it. Again we
-# begin with a single search from all ones for each covariance.
+# The same three calls as before. Nothing carries over from the first dataset.
 
 # %%
 one_start = {}
 for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_cov}.items():
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
-    errors = y_test - gp_predict(x_train, y_train, x_test, covf, hypers)
-    one_start[name] = gp_log_prob(x_train, y_train, covf, hypers), (errors**2).mean()
-dataset_text.one_start(one_start)
+    log_prob = gp_log_prob(x_train, y_train, covf, hypers)
+    means = gp_predict(x_train, y_train, x_test, covf, hypers)
+    one_start[name] = log_prob, ((y_test - means) ** 2).mean()
+tables.one_start(one_start)
 
 # %% [markdown]
-# The table gives the best of several starts, chosen by training probability alone.
+# ## Which covariance wins?
+#
+# Again we keep the most probable of several starts.
 
 # %%
 additive = best_hypers(x_train, y_train, additive_cov)
 non_additive = best_hypers(x_train, y_train, non_additive_cov)
 experiment = Experiment.at(data, additive, non_additive)
-result_tables.results(experiment)
+sentences.several_starts(experiment, one_start)
 
-# %%
-dataset_text.fits(experiment, one_start)
+# %% tags=["output-only"]
+tables.results(experiment)
 
-# %% [markdown]
-# Paired differences say which gaps are larger than the luck of the test cases.
-
-# %%
-result_tables.differences(experiment.scores)
+# %% tags=["output-only"]
+sentences.which_wins(experiment)
 
 # %% [markdown]
 # ## What do the fits look like?
@@ -63,34 +61,33 @@ result_tables.differences(experiment.scores)
 # Look for contours that run diagonally, or a ridge that moves along one input as the other grows.
 # No sum of two curves can follow a ridge like that.
 
-# %%
-dataset_figures.predictions(experiment)
+# %% tags=["output-only"]
+pictures.predictions(experiment)
 
 # %% [markdown]
-# A missed interaction leaves its mark in the errors: broad patches of one sign, in the same places
-# for both additive models. Errors that come from noise are smaller patches.
+# ## Where does each go wrong?
+#
+# Errors that come from noise shrink as cases are added. A missed interaction stays.
 
-# %%
-dataset_figures.errors(experiment)
+# %% tags=["output-only"]
+pictures.errors(experiment)
 
 # %% [markdown]
 # ## What does each input contribute?
 #
-# An additive model returns a curve for each input whether or not the response adds up. Each curve
-# estimates that input's effect averaged over the other, and its band cannot warn that the average
-# hides something.
+# An additive model returns a curve for each input whether or not the response adds up, and its band
+# cannot warn that the curve hides something.
 
-# %%
-dataset_figures.additive_components(experiment)
+# %% tags=["output-only"]
+pictures.additive_components(experiment)
 
-# %%
-dataset_text.components(experiment)
+# %% tags=["output-only"]
+sentences.length_scales(experiment)
 
 # %% [markdown]
 # ## What if the hyperparameters were different?
 #
-# Try to make the additive surface match the non-additive one. Then compare the two fitted values
-# of σ.
+# Try to make the additive surface match the non-additive one.
 
 # %%
 Explorer(x_train, y_train, experiment.fits.values())

@@ -2,94 +2,96 @@
 # jupyter:
 #   jupytext:
 #     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
 #     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
 
+# %% [markdown]
+# # Which of my inputs interact?
+
 # %% [markdown] tags=["notebook-only"]
-# # Do my inputs interact?
-#
-# Set `table` to the path of a CSV, TSV, text or xlsx file, then run all the cells. It opens on
-# Brinkman's (1981) measurements of an engine burning ethanol.
+# Set `table` to the path of a text table or a workbook, then run all the cells. It opens on
+# Whiteside's weekly gas use in one house, before and after its walls were insulated.
 
 # %%
 from gp_report import compare, load_columns
-from gp_report.own_table import error_tables, table_figures, table_text
+from gp_report.own_table import pictures, sentences, tables
 
 # %% tags=["parameters"]
-table = "../data/ethanol.csv"
+table = "../data/whiteside.csv"
 response = None  # a column's name; by default the last column
-inputs = None  # a list of names; by default the other numeric columns
+inputs = None  # a list of names; by default the others, but dates and identifiers
+exclude = None  # a list of names to leave out
+group = None  # the column that names each row's subject, site or batch
 test = None  # the path of a test table; by default, cross-validation
+sheet = header = encoding = None  # only if a message asks for one
 
 # %% tags=["nbval-ignore-output"]
-result = compare(*load_columns(table, response, inputs, test))
-errors = error_tables.comparison(result)
+columns = load_columns(table, response, inputs, test, exclude, group, sheet, header, encoding)
+result = compare(*columns)
+tables.files(result)
 
 # %% tags=["findings", "summary"]
-table_text.verdict(result)
+sentences.answer(result)
 
-# %% [markdown]
-# ## Which model predicts best?
+# %% [markdown] tags=["if-shown"]
+# ## Which pairs interact?
 #
-# Inputs *add up* if the effect of each is the same whatever the others are. The additive Gaussian
-# process (GP) and the spline assume so. The non-additive GP does not, and the combined GP has a
-# part of each kind.
-
-# %% tags=["summary"]
-errors
+# Two inputs interact if the effect of one depends on the other. Each pair is judged with the other
+# real interactions allowed for.
 
 # %%
-table_text.held_out(result)
-
-# %% [markdown]
-# The verdict does not come from this table. It comes from a score test of the additive fit's
-# residuals, which can detect an interaction too weak to improve predictions. Both concern the
-# response on its present scale: effects that multiply would add up in its logarithm.
-#
-# ## What do the fits look like?
+pictures.ranked_pairs(result)
 
 # %%
-table_figures.predictions(result)
+tables.ranked_pairs(result)
 
-# %%
-table_figures.uncertainty(result)
+# %% [markdown] tags=["if-shown"]
+# ## How does one change the other's effect?
+
+# %% tags=["readme"]
+pictures.interactions(result)
 
 # %% [markdown]
 # ## What does each input do on its own?
 #
-# These curves describe association in this table. When inputs are strongly correlated, the data
-# cannot say which of them owns an effect, and the bands widen.
+# These are associations in this table, not causes. Where inputs move together, the data cannot say
+# which of them owns an effect, and the intervals widen.
 
 # %%
-table_figures.additive_components(result)
+pictures.own_effects(result)
 
 # %% [markdown]
-# ## What do they do together?
+# ## How well does it predict, and can it be trusted?
 
 # %%
-table_figures.interaction(result)
+sentences.trust(result)
 
-# %% [markdown]
-# ## Can the fit be trusted?
+# %%
+pictures.residuals(result)
+
+# %% tags=["summary"]
+tables.errors(result)
+
+# %% [markdown] tags=["folded"]
+# ## The method and its hyperparameters
 #
-# The models assume noise of one size, and both they and the test assume independent rows. Repeated
-# measurements of one subject, or a drift over time, can pass for structure.
+# The model is a Gaussian process (GP): a sum of terms, with a curve for each input and a surface
+# for each interaction that passes a test. The test asks whether the residuals line up with products
+# of the two inputs' curves, more than they would with their signs flipped at random.
+#
+# The answer belongs to the response's scale, and an input that is missing from the table can pass
+# for an interaction. A pair that was picked from many tends to look larger than it is.
 
 # %%
-table_figures.residuals(result)
+tables.hyperparameters(result)
 
 # %% [markdown]
-# ## What are the hyperparameters?
-#
-# σ is the noise, η the size of the function's swings, and ρ the distance along an input over which
-# it changes course. A long ρ can mean nearly linear, not irrelevant. η is not comparable between
-# models.
+# To predict, that sum takes on any further pairs that help. It is then blended with GPs over all
+# the inputs at once, by how well each predicts rows that it leaves out.
 
 # %%
-error_tables.hyperparameters(result)
-
-# %%
-table_figures.explorer(result)
+sentences.blend(result)

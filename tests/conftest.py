@@ -2,18 +2,30 @@ import os
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
 from gp_report import compare, load_columns
 from gp_report.assignment.datasets import ETHANOL, load_dataset
 from gp_report.assignment.experiment import Experiment
-from gp_report.site.execution import ASSIGNMENT, execute, read_notebook
+from gp_report.site.running import ASSIGNMENT, read_notebook, run_packaged
 
 
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="session")
+def textbook(root):
+    """Reads the inputs and the response of one of R's classic tables."""
+
+    def read(name):
+        table = pd.read_csv(root / f"tests/expected/textbook/{name}.csv")
+        return table.iloc[:, :-1], table.iloc[:, -1]
+
+    return read
 
 
 @pytest.fixture(scope="session")
@@ -29,7 +41,7 @@ def ethanol():
 @pytest.fixture(scope="session")
 def executed():
     """The assignment's notebooks, freshly run for export."""
-    return {name: execute(read_notebook(name), name) for name in ASSIGNMENT}
+    return {name: run_packaged(read_notebook(name), name) for name in ASSIGNMENT}
 
 
 @pytest.fixture(scope="session")

@@ -9,10 +9,11 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gp_report.cli import main
-from gp_report.site import execution
+from gp_report.site import report, running
+from recipes import subjects
 from references import sample
 
-NAMES = ["<script>alert(1)</script>", r"$\x$", 'a"b', "=1+1"]
+NAMES = ["<script>alert(1)</script>", r"$\x$", '@a"b', "=1+1"]
 
 
 @pytest.fixture(autouse=True)
@@ -29,8 +30,8 @@ def with_cells(monkeypatch):
     """Make the assignment's report out of one notebook with these cells."""
 
     def use(*cells):
-        monkeypatch.setattr(execution, "ASSIGNMENT", ["models"])
-        monkeypatch.setattr(execution, "read_notebook", lambda *_: new_notebook(cells=list(cells)))
+        monkeypatch.setattr(running, "ASSIGNMENT", ["models"])
+        monkeypatch.setattr(report, "read_notebook", lambda *_: new_notebook(cells=list(cells)))
 
     return use
 
@@ -43,8 +44,12 @@ def with_cells(monkeypatch):
         ("short.csv", "too few rows"),
         ("t.csv --response z", "The columns are 'a', 'b', 'one', 'y'"),
         ("t.csv --response one", "'one' is constant"),
+        ("t.csv --exclude onne", "no column 'onne'. Did you mean 'one'?"),
+        ("t.csv --group B", "Did you mean 'b'?"),
+        ("years.csv", "give --header 1, or --header 0 for none"),
+        ("t.csv --encoding klingon", "unknown encoding"),
         ("t.csv --inputs a y", "name each column once"),
-        ("t.csv --test other.csv", "the test table lacks 'b'"),
+        ("t.csv --test other.csv", "x_test has no column 'b'"),
         ("t.csv --out t.csv", "not a folder"),
         ("results.csv --out .", "results.csv is a file of yours"),
         ("t.csv --out site", "index.html is a file of yours"),
@@ -52,6 +57,7 @@ def with_cells(monkeypatch):
 )
 def test_bad_input_gets_one_line_and_loses_nothing(arguments, message, table, tmp_path, capsys):
     (tmp_path / "empty.csv").touch()
+    (tmp_path / "years.csv").write_text("site,2019,2020\na,1.5,2.5\nb,3.5,4.5\n")
     (tmp_path / "site").mkdir()
     (tmp_path / "site/index.html").write_text("<p>Mine</p>")
     table[:4].to_csv("short.csv")
@@ -105,7 +111,7 @@ def test_the_users_kernels_and_modules_are_not_used(tmp_path, monkeypatch):
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     (tmp_path / "gp_helpers.py").write_text("FLOOR = 'homework'")
     notebook = new_notebook(cells=[new_code_cell("import gp_helpers; gp_helpers.FLOOR")])
-    assert execution.execute(notebook, "n").cells[0].outputs[0].data["text/plain"] == "0.01"
+    assert running.run_packaged(notebook, "n").cells[0].outputs[0].data["text/plain"] == "0.01"
 
 
 def test_odd_names_stay_text(tmp_path, capsys):
@@ -114,18 +120,41 @@ def test_odd_names_stay_text(tmp_path, capsys):
     pd.DataFrame(dict(zip(NAMES, [*x.T, y], strict=True))).to_csv(name, index=False)
     assert main([name, "--test", name]) == 0
     printed = capsys.readouterr().out
-    assert "they move =1+1 by about" in printed and "combined GP" in printed
+    assert "they move =1+1 by about" in printed and "blended GP" in printed
 
     page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
     assert all(text in page.main.get_text() for text in [*NAMES, name])
-    assert [s.get("type") for s in page.find_all("script")] == ["application/json"] * 2 + [None]
+    assert [s.get("type") for s in page.find_all("script")] == [None]
     results = pd.read_csv("report/results.csv")
     assert {f"rho_{name}" for name in NAMES[:3]} <= set(results)
-    assert not any(str(cell)[0] in "=+@" for cell in [*results, *results.to_numpy().ravel()])
+    pairs = pd.read_csv("report/pairs.csv")
+    assert pairs.second[0] == f"'{NAMES[2]}" and pairs.interacts[0]
+    cells = [*results, *results.to_numpy().flat, *pairs.to_numpy().flat]
+    assert not any(str(cell)[0] in "=+@" for cell in cells)
+
+
+def test_groups_exclusions_and_lines_reach_the_files(tmp_path):
+    x, y, _, _, group = subjects(0)
+    x.loc[2, "time"] = None
+    text = x.assign(y=y, extra=y / 2, who=group).to_csv(index=False)
+    (tmp_path / "s.csv").write_text(f"A title\n\n{text}")
+    assert main(["s.csv", "--group", "who", "--exclude", "extra"]) == 0
+    page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
+    opening, headings = page.select_one(".opening").get_text(), [h.text for h in page("h2")]
+    assert page.h1.text == "Which inputs to y interact in s.csv?"
+    for said in "299 rows", "Left out line 1:", "extra, as asked", "value: line 6", "30 groups":
+        assert said in opening
+    assert len(headings) == 3 and not any("change the other" in text for text in headings)
+    assert not page.select_one("#show-code").has_attr("checked")
+    assert "hyperparameters" in page.details.summary.text and page.details.table
+    held = pd.read_csv("report/predictions.csv", index_col="line")
+    assert list(held.index) == [4, 5, *range(7, 304)]
+    assert list(held.observed) == pytest.approx(list(y[held.index - 4]))
+    assert 0.88 < held.observed.between(held.low, held.high).mean() < 1
 
 
 def test_one_input_and_a_second_run_over_the_first(tmp_path):
     for response in "b", "y":
         assert main(["t.csv", "--inputs", "a", "--response", response, "--out", "deep/out"]) == 0
     page = (tmp_path / "deep/out/index.html").read_text("utf-8")
-    assert "nothing to interact" in page and "y against a, with two fitted curves" in page
+    assert "nothing to interact" in page and "Which pairs interact" not in page

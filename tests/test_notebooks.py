@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gp_report.display.channels import WIDGET
-from gp_report.site.execution import execute, read_notebook
-from gp_report.site.saving import NOTEBOOKS
+from gp_report.channels import WIDGET
+from gp_report.site.refresh import NOTEBOOKS
+from gp_report.site.running import read_notebook, run_packaged
 
 pytestmark = pytest.mark.parametrize("name", NOTEBOOKS)
 REMEDY = "run `make notebooks`"
@@ -44,6 +44,6 @@ def test_it_reads_well_unrun(saved, root):
 
 def test_saved_pictures_are_current(name, saved, executed, root, monkeypatch):
     monkeypatch.chdir(root / "notebooks")
-    fresh = thumbnails(executed.get(name) or execute(read_notebook(name), name))
+    fresh = thumbnails(executed.get(name) or run_packaged(read_notebook(name), name))
     assert len(fresh) == len(thumbnails(saved)) > 0, REMEDY
     assert np.abs(fresh - thumbnails(saved)).max() < 25, REMEDY

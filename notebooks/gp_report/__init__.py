@@ -9,7 +9,7 @@ _HOMES = {
     "best_hypers": "fitting.search",
     "combined_cov": "engine.covariances",
     "compare": "analysis.comparison",
-    "load_columns": "reading.cases",
+    "load_columns": "reading.loading",
     "read_table": "reading.tables",
 }
 __all__ = list(_HOMES)

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import signal
 import sys
 from collections.abc import Sequence
@@ -9,16 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 TITLE = "Do the inputs add up, or interact?"
-SUBTITLE = (
-    "An additive and a non-additive Gaussian process (GP), judged by the log probability of the "
-    "training data (in nats) and by mean squared error (MSE) on test cases. An answer to "
-    "Assignment 4 of Radford Neal's STA 414/2104 (2006)."
-)
 # What the start of a file holds if this command wrote it, and so may replace it.
 SIGNATURES = {
     "index.html": b'<meta name="generator" content="gp-report">',
     "results.csv": b'"model","mse","mse_se","difference"',
+    "pairs.csv": b'"first","second","size","size_low"',
+    "predictions.csv": b'"line","observed","predicted","low"',
 }
+OPTIONS = "table", "response", "inputs", "test", "exclude", "group", "sheet", "header", "encoding"
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -27,14 +26,20 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         description="Write an offline HTML report on whether a table's inputs interact. "
         "With no table, write the report on the assignment.",
     )
-    parser.add_argument("table", nargs="?", metavar="TABLE", help="CSV, TSV, text or xlsx")
-    parser.add_argument("--response", metavar="COL", help="default: the last column")
-    parser.add_argument("--inputs", nargs="+", metavar="COL", help="default: other numeric columns")
-    parser.add_argument("--test", metavar="TABLE", help="default: cross-validate")
-    parser.add_argument("--out", type=Path, default="report", metavar="DIR", help="default: report")
+    add = parser.add_argument
+    add("table", nargs="?", metavar="TABLE", help="CSV, TSV, text, xlsx, xls or ods")
+    add("--response", metavar="COL", help="default: the last column")
+    add("--inputs", nargs="+", metavar="COL", help="default: the others, but dates and identifiers")
+    add("--exclude", nargs="+", metavar="COL", help="columns to leave out")
+    add("--group", metavar="COL", help="each row's subject, site or batch")
+    add("--test", metavar="TABLE", help="default: cross-validate")
+    add("--sheet", metavar="NAME", help="default: the largest visible one")
+    add("--header", type=int, metavar="LINE", help="its line, from 1, or 0 for none")
+    add("--encoding", metavar="NAME", help="default: UTF-8, UTF-16 or Windows-1252")
+    add("--out", type=Path, default="report", metavar="DIR", help="default: report")
     args = parser.parse_args(argv)
-    if args.table is None and (args.response or args.inputs or args.test):
-        parser.error("--response, --inputs and --test need a TABLE before them")
+    if args.table is None and (given := [o for o in OPTIONS if getattr(args, o) is not None]):
+        parser.error(f"--{given[0]} needs a TABLE before it")
     return args
 
 
@@ -57,35 +62,32 @@ def publish(out: Path, contents: dict[str, bytes]) -> None:
             Path(drafts, name).write_bytes(content)
         for name in contents:
             Path(drafts, name).replace(out / name)
+    for name in SIGNATURES.keys() - contents.keys():  # they belonged to the report just replaced
+        (out / name).unlink(missing_ok=True)
 
 
 def build(args: argparse.Namespace) -> None:
     # Imports wait until they are needed, so that --help and bad input get a quick answer.
-    parameters = {key: getattr(args, key) for key in ("table", "response", "inputs", "test")}
+    parameters = {option: getattr(args, option) for option in OPTIONS}
     if args.table is not None:
-        from .reading.cases import Cases, load_columns
+        from .reading.cases import Cases
+        from .reading.loading import load_columns
 
-        x, y, x_test, y_test = load_columns(**parameters)
-        cases = Cases.of(x, y)
+        x, y, x_test, y_test, *group = load_columns(**parameters)
+        cases = Cases.of(x, y, *group)
         if args.test is not None:
             cases.test_cases(x_test, y_test)
     check_destination(args.out, [table for table in (args.table, args.test) if table])
 
-    from .site import export
-    from .site.execution import ASSIGNMENT, execute, read_notebook
+    from .site import report, running
 
-    names, title, subtitle = list(ASSIGNMENT), TITLE, SUBTITLE
+    names, title = list(running.ASSIGNMENT), TITLE
     if args.table is not None:
-        names, title = ["your_data"], f"Do the inputs to {cases.response} interact?"
-        subtitle = f"A Gaussian process report on {Path(args.table).name}."
-    notebooks = {}
-    for step, name in enumerate(names, 1):
-        print(f"[{step}/{len(names)}] Running {name}", file=sys.stderr)
-        notebooks[name] = execute(read_notebook(name, parameters), name)
-    page = export.render(notebooks, title, subtitle).encode()
-    results = export.results_csv(notebooks).encode("utf-8-sig")  # the mark is for Excel
-    publish(args.out, {"index.html": page, "results.csv": results})
-    print(f"\n{export.summary(notebooks)}\n\nWrote {args.out / 'index.html'} and results.csv")
+        names = ["your_data"]
+        title = f"Which inputs to {cases.response} interact in {Path(args.table).name}?"
+    files, summary = report.assemble(report.run_all(names, parameters), title, args.table is None)
+    publish(args.out, files)
+    print(f"\n{summary}\n\nWrote {', '.join(files)} in {args.out}")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -95,7 +97,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         build(args)
     except (ValueError, OSError, RuntimeError) as error:
-        print(f"gp-report: {' '.join(str(error).split())}", file=sys.stderr)
+        message = re.sub(
+            r"\b(sheet|header|encoding)=(?=(\d)?)",
+            lambda m: f"--{m[1]}{' ' * bool(m[2])}",
+            str(error),
+        )
+        print(f"gp-report: {' '.join(message.split())}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("gp-report: interrupted", file=sys.stderr)

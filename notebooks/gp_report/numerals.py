@@ -37,7 +37,7 @@ def decimals(value: float, places: int = 1) -> str:
 
 
 def percent(share: float) -> str:
-    return "under 1%" if share < 0.005 else "over 99%" if 0.995 < share <= 1 else f"{share:.0%}"
+    return "under 1%" if share < 0.005 else "over 99%" if 0.995 < share < 1 else f"{share:.0%}"
 
 
 def p_value(p: float) -> str:
@@ -47,3 +47,16 @@ def p_value(p: float) -> str:
 def listed(items: Iterable[str]) -> str:
     *first, last = items
     return f"{', '.join(first)} and {last}" if first else last
+
+
+def spans(numbers: Iterable[int], noun: str = "line", most: int = 40) -> str:
+    """Such as "lines 1–4 and 9"."""
+    ordered = np.unique(list(numbers))
+    runs = np.split(ordered, np.flatnonzero(np.diff(ordered) > 1) + 1)
+    names = [
+        name
+        for run in runs[:most]
+        for name in (map(str, run) if len(run) < 3 else [f"{run[0]}–{run[-1]}"])
+    ]
+    names += [f"{sum(map(len, runs[most:])):,} more"] * (len(runs) > most)
+    return f"{noun}{'s' * (len(ordered) > 1)} {listed(names)}"

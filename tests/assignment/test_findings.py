@@ -9,120 +9,126 @@ import pytest
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
 from gp_report import best_hypers
 from gp_report.assignment import (
-    dataset_figures,
-    dataset_text,
-    discussion_text,
-    model_figures,
-    result_tables,
+    Experiment,
+    Landscape,
+    examples,
+    load_dataset,
+    pictures,
+    sentences,
+    tables,
 )
-from gp_report.assignment.datasets import DATA, load_dataset
-from gp_report.assignment.experiment import Experiment
-from gp_report.assignment.simulation import detection_study
+from gp_report.assignment.datasets import DATA
 from gp_report.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
 from gp_report.fitting.scores import Estimate, Scores
-from gp_report.site.execution import read_notebook
-from gp_report.site.saving import NOTEBOOKS
+from gp_report.site.refresh import NOTEBOOKS
+from gp_report.site.running import read_notebook
 from gp_report_data import generate
 from references import sample
+
+
+def mse(experiment):
+    """The additive GP's and the non-additive GP's, from the helper alone."""
+    d = experiment.data
+    means = (
+        gp_predict(d.x_train, d.y_train, d.x_test, f.cov, f.hypers)
+        for f in experiment.fits.values()
+    )
+    return [np.mean((d.y_test - mean) ** 2) for mean in means]
 
 
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_no_result_is_typed_into_the_prose(name):
     for cell in read_notebook(name).cells:
         if cell.cell_type == "markdown":
-            words = re.sub(r"\$+[^$]+\$+|x[12]|(Dataset|Assignment) \d|\(1981\)", "", cell.source)
-            assert not re.search(r"[0-9]", words), cell.source
+            names = r"\$+[^$]+\$+|`.+?`|x[12]|(Dataset|Assignment) \d|\(\d{4}\)|414/2104"
+            assert not re.search(r"[0-9]", re.sub(names, "", cell.source)), cell.source
 
 
 def test_the_shipped_files_are_the_generators(tmp_path):
     generate.write(tmp_path)
     written = list(tmp_path.rglob("*.csv"))
-    assert len(written) == 5
+    assert len(written) == 4
     for path in written:
         assert path.read_text() == (DATA / path.relative_to(tmp_path)).read_text()
 
 
-def test_the_answers_follow_from_the_test_errors(experiments, ethanol):
-    text, mse = repr(discussion_text.answers(experiments, ethanol)), []
-    for e in experiments:
-        d = e.data
-        means = (
-            gp_predict(d.x_train, d.y_train, d.x_test, f.cov, f.hypers) for f in e.fits.values()
-        )
-        mse.append([np.mean((d.y_test - mean) ** 2) for mean in means])
-    assert text.startswith("Dataset 1 and Dataset 2 are stand-ins")
-    (a, b), (c, d) = mse
-    assert f"add up. On the test cases, the additive GP's MSE is {1 - a / b:.0%} below" in text
-    assert f"interact. On the test cases, the non-additive GP's MSE is {1 - d / c:.0%}" in text
-    assert "smoother matters less" in text
-    assert all(
-        abs(e.scores.difference(SPLINE, ADDITIVE).mean) < 0.03 * e.scores.mse(SPLINE).mean
-        for e in experiments
-    )
+def test_each_stand_in_is_the_median_draw(experiments):
+    for number, experiment in enumerate(experiments, 1):
+        leads = generate.seed_leads(number)
+        assert len(leads) == 41 and experiment.lead == pytest.approx(np.median(leads), abs=0.02)
+        assert generate.lead(number, 7) == pytest.approx(leads[7], abs=0.02)
+    assert "41 of 41 for Dataset 1" in pictures.other_draws(experiments).caption
+
+
+def test_the_answer_follows_from_the_numbers(experiments):
+    text, (first, second) = repr(sentences.answer(experiments)), experiments
+    lead = first.fits[ADDITIVE].log_prob - first.fits[NON_ADDITIVE].log_prob
     assert (
-        "C and E interact" in text and ethanol.scores.better(ADDITIVE, NON_ADDITIVE) == NON_ADDITIVE
+        f"1 behaves as if it adds up: its training data favour the additive GP by {lead:.0f} nats"
+        in text
     )
+    assert mse(first)[0] == pytest.approx(mse(first)[1], rel=0.02) and "errors are level" in text
+    saving = 1 - mse(second)[1] / mse(second)[0]
+    assert (
+        f"2 does not add up: the non-additive GP's test error is {saving:.0%} below the "
+        "additive GP's, as the" in text
+    )
+    assert "within 1%" in text
+    assert all(e.table.mse[SPLINE] == pytest.approx(mse(e)[0], rel=0.01) for e in experiments)
+    assert "additive GP by 15.0 nats, but the test" in repr(sentences.which_wins(first))
+    assert "Dataset 2" in pictures.headline(experiments).caption
 
 
-def test_dataset_1_is_called_unlucky_because_it_is(experiments):
-    first, second = experiments
-    assert first.fits[NON_ADDITIVE].log_prob > first.fits[ADDITIVE].log_prob
-    assert (first.redraws.lead < 0).all() and (second.redraws.lead > 0).all()
-    assert "unlucky" in repr(discussion_text.foresight([first]))
-    assert "unlucky" not in repr(discussion_text.foresight([second]))
-    assert "false alarm" in repr(discussion_text.score_tests([first]))
-    assert "false alarm" not in repr(discussion_text.score_tests([second]))
-
-
-def test_the_planted_smoothness_is_recovered(experiments):
-    assert "as quickly along x2 as along x1" in repr(discussion_text.properties(experiments[:1]))
-    assert "similar rate" in repr(discussion_text.properties(experiments[1:]))
+def test_the_length_scales_are_compared_the_right_way_round(experiments):
+    slow, quick = experiments[0].fits[ADDITIVE].hypers[2:]
+    assert f"x1 a length scale {slow / quick:.1f} times x2's" in repr(
+        sentences.length_scales(experiments[0])
+    )
+    assert "only an average" in repr(sentences.length_scales(experiments[1]))
 
 
 def test_a_missed_interaction_swells_sigma_by_its_variance(experiments):
-    text = repr(discussion_text.swelling(experiments))
-    predicted, found = re.search(r"σ of ([\d.]+); the fit has (\d\.\d+)", text).groups()
-    assert float(found) == pytest.approx(float(predicted), rel=0.1)
-    second = experiments[1]
-    assert second.fits[ADDITIVE].hypers[0] ** 2 == pytest.approx(
-        second.scores.mse(ADDITIVE).mean, rel=0.1
-    )
+    text, second = repr(sentences.swelling(experiments)), experiments[1]
+    sigma, other = (fit.hypers[0] for fit in second.fits.values())
+    assert f"σ is {sigma / other:.1f} times" in text and "about the same" in text
+    assert float(re.search(r"σ of (\d\.\d+)", text)[1]) == pytest.approx(sigma, rel=0.05)
 
 
-def test_pairing_shrinks_the_standard_errors(experiments):
-    scores = experiments[0].scores
+def test_differences_are_paired_and_signed_as_their_caption_says(experiments):
+    scores, (additive, rival) = experiments[0].scores, mse(experiments[1])
     assert scores.difference(ADDITIVE, NON_ADDITIVE).se < scores.mse(ADDITIVE).se
+    cell = tables.differences(experiments).cells["Dataset 2"][f"{ADDITIVE} − {NON_ADDITIVE}"]
+    assert cell.startswith(f"{additive - rival:.3f} ±")
 
 
-def test_errors_are_where_the_prose_says(experiments):
-    def errors(experiment, model):
-        return model.predict(experiment.data.grid) - experiment.data.truth(experiment.data.grid)
-
-    first, second = experiments
-    worst = first.data.grid[np.abs(errors(first, first.fits[NON_ADDITIVE])).argmax()]
-    assert np.abs(worst - 0.5).max() == 0.5
-    missed = errors(second, second.fits[ADDITIVE]), errors(second, second.spline)
-    assert np.corrcoef(missed)[0, 1] > 0.95
+def test_the_error_maps_are_red_where_too_high_and_worst_at_an_edge(experiments):
+    data, fit = experiments[0].data, experiments[0].fits[NON_ADDITIVE]
+    errors = fit.predict(data.plane.points) - data.truth(data.plane.points)
+    assert np.abs(data.plane.points[np.abs(errors).argmax()] - 0.5).max() > 0.49
+    filled = pictures.errors(experiments[0]).panels[1].collections[0]
+    reddest = [path for path in filled.get_paths() if len(path.vertices)][-1]
+    assert reddest.vertices.mean(0) == pytest.approx(data.plane.points[errors.argmax()], abs=0.1)
 
 
-def test_compression_matters_in_lean_mixtures_only(ethanol):
-    lean, rich = (np.diff(ethanol.predict([[7.5, e], [18, e]]))[0] for e in (0.75, 1.15))
-    assert lean > 5 * abs(rich)
+def test_the_landscape_shows_where_the_search_from_all_ones_sticks(experiments):
+    landscape, fit = Landscape(experiments[0]), experiments[0].fits[ADDITIVE]
+    stuck = gp_find_hypers(fit.x, fit.y, additive_cov, [1, 1, 1, 1])
+    drop = fit.log_prob - gp_log_prob(fit.x, fit.y, additive_cov, stuck)
+    assert drop > 50 and f"stops {drop:.0f} nats below" in repr(landscape.reading())
+    assert landscape.paths[0][1][[0, -1]] == pytest.approx(np.array([[1, 1], stuck[2:]]), rel=0.02)
+    said = repr(
+        sentences.several_starts(
+            experiments[0], dict.fromkeys(experiments[0].fits, (fit.log_prob - drop, 0))
+        )
+    )
+    assert f"{drop:.1f} nats higher for the additive GP" in said
 
 
-def test_the_ripple_example_has_the_two_peaks_described():
-    x, y = model_figures.ripples()
-    low, high = gp_find_hypers(x, y, additive_cov, [1, 1, 1]), best_hypers(x, y, additive_cov)
-    assert low[0] > 2 * high[0] and low[2] > 1 > 0.2 > high[2]
-    assert gp_log_prob(x, y, additive_cov, high) > gp_log_prob(x, y, additive_cov, low) + 5
-    means = [gp_predict(x, y, x, additive_cov, high * [k, k, 1]) for k in (1, 3)]
-    assert np.abs(means[0] - means[1]).max() < 0.01  # only the ratio of sigma to eta matters
-
-
-def test_the_score_test_sees_weak_interactions_before_the_contest_does():
-    study = detection_study([0.15], 16)
-    assert study.flagged.sum() > 8 > (study.lead > 0).sum()
-    assert "wins most tables at none of these" in repr(discussion_text.detection(study))
+def test_the_mean_goes_by_the_ratio_of_sigma_to_eta():
+    x, y = examples.ripples()
+    hypers = best_hypers(x, y, additive_cov)
+    means = [gp_predict(x, y, x, additive_cov, hypers * [k, k, 1]) for k in (1, 3)]
+    assert np.abs(means[0] - means[1]).max() < 0.01
 
 
 def test_a_gap_within_two_standard_errors_names_no_winner():
@@ -138,37 +144,51 @@ def test_estimates_are_rounded_by_their_standard_error(estimate, text):
     assert str(Estimate(*estimate)) == text
 
 
-def test_other_files_get_their_own_findings_and_no_true_function(tmp_path, ethanol):
+def drop_in(folder, number, table):
+    for part, n in ("train", 120), ("test", 700):
+        np.savetxt(folder / f"dataset{number}/{part}.csv", table(n))
+
+
+def test_other_files_get_their_own_findings_grids_and_no_true_function(tmp_path):
     """The steps in data/README.md, with the two datasets' characters swapped."""
-    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
-    for number, strength in (1, 1.5), (2, 0):
-        for part, n in ("train", 120), ("test", 700):
-            x, y = sample(n, interaction=strength, seed=n)
-            np.savetxt(tmp_path / f"dataset{number}/{part}.csv", np.c_[4 * x - 2, y])
-    np.savetxt(tmp_path / "grid.csv", np.mgrid[-2:2:51j, -2:2:51j].reshape(2, -1).T)
-    theirs = [Experiment.run(load_dataset(number, tmp_path)) for number in (1, 2)]
+    generate.write(tmp_path)
+    drop_in(tmp_path, 1, lambda n: np.column_stack(sample(n, interaction=1.5, seed=n)) * [9, 4, 1])
+    drop_in(tmp_path, 2, lambda n: np.column_stack(sample(n, seed=n)) - [1, 2, 0])
+    np.savetxt(tmp_path / "dataset2/grid.csv", np.mgrid[-1:0:21j, -2:-1:31j].reshape(2, -1).T)
+    first, second = theirs = [Experiment.run(load_dataset(number, tmp_path)) for number in (1, 2)]
+    assert first.data.plane.points.max(0) == pytest.approx([9, 4], rel=0.01)
+    assert (len(second.data.plane.across), len(second.data.plane.up)) == (21, 31)
 
     said = [
-        discussion_text.answers(theirs, ethanol),
-        discussion_text.swelling(theirs),
-        discussion_text.foresight(theirs),
+        sentences.answer(theirs),
+        sentences.swelling(theirs),
+        sentences.extent(first.data),
+        tables.results(first),
     ]
-    said += [
-        discussion_text.score_tests(theirs),
-        dataset_text.extent(theirs[0].data),
-        result_tables.results(theirs[0]),
-    ]
-    for draw in (
-        dataset_figures.predictions,
-        dataset_figures.errors,
-        dataset_figures.additive_components,
-    ):
-        picture = draw(theirs[0])
+    for draw in pictures.predictions, pictures.errors, pictures.additive_components:
+        picture = draw(first)
         said += [picture.caption, picture.alt]
     text = " ".join(map(repr, said))
-    assert "Dataset 1's inputs interact" in text and "Dataset 2 behaves as if" in text
-    assert "120 training cases" in text
-    assert not re.search("stand-in|true function|truth|noise floor|fresh|false alarm", text)
+    assert "Dataset 1 does not add up" in text and "Dataset 2 behaves as if" in text
+    assert "120 training cases" in text and "Dataset 1" in pictures.headline(theirs).caption
+    assert not re.search("stand-in|true |truth", text) and not pictures.other_draws(theirs)
+
+
+def test_one_datasets_units_do_not_colour_what_is_said_of_the_other(tmp_path, experiments):
+    def large(n):
+        x, _ = sample(n, seed=n)
+        return np.c_[
+            x, 30 * (x[:, 0] + x[:, 1] ** 2 / 2 + np.random.default_rng(n + 1).normal(0, 0.3, n))
+        ]
+
+    shutil.copytree(DATA, tmp_path, dirs_exist_ok=True)
+    drop_in(tmp_path, 1, large)
+    theirs = [Experiment.run(load_dataset(1, tmp_path)), experiments[1]]
+    text = repr(sentences.answer(theirs))
+    gap = max(abs(e.table.mse[SPLINE] / e.table.mse[ADDITIVE] - 1) for e in theirs)
+    assert 0 <= int(re.search(r"within (\d+)%", text)[1]) - 100 * gap < 1
+    assert "Dataset 2 does not add up" in text and "Dataset 2 is a stand-in" in text
+    assert len(text.split()) <= 120
 
 
 def test_one_edited_case_is_enough_to_drop_the_true_function(tmp_path):
@@ -180,10 +200,8 @@ def test_one_edited_case_is_enough_to_drop_the_true_function(tmp_path):
 
 def test_the_readme_shows_todays_results(root, experiments):
     readme = (root / "README.md").read_text(encoding="utf-8")
-    for experiment in experiments:
-        for name, row in result_tables.results(experiment).cells.iterrows():
-            cells = experiment.data.name, name, row["log probability"], row["test MSE"]
-            assert f"| {' | '.join(cells)} |".replace("|  |", "| |") in readme
+    for name, row in tables.headline(experiments).cells.iterrows():
+        assert f"| {' | '.join([name, *row])} |".replace("|  |", "| |") in readme
 
 
 def test_the_readme_examples_run(root, monkeypatch):

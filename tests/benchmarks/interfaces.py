@@ -18,7 +18,7 @@ from gp_report import Explorer, accelerated, compare, read_table
 from gp_report.assignment.datasets import ETHANOL
 from gp_report.display.plane import Plane
 from gp_report.fitting.spline import Spline
-from gp_report.site.execution import ASSIGNMENT, execute, read_notebook
+from gp_report.site.running import ASSIGNMENT, read_notebook, run_packaged
 from references import sample, sklearn_gp
 
 H = np.array([0.3, 1.2, 0.4, 0.5])
@@ -85,14 +85,16 @@ def slider(n):
 def tables(n):
     x, y = sample(n, interaction=0.3, seed=7)
     theirs = mgcv([(x, y)] * 3, x[:1], "REML")[0].min()
-    line(f"`compare`, {n:,} rows: the verdict", lambda: compare(x, y), "mgcv", theirs)
+    line(f"`compare`, {n:,} rows: the verdict", lambda: compare(x, y).verdict, "mgcv", theirs)
     line("… and cross-validated `.table`", lambda: compare(x, y).table, "6 × mgcv", 6 * theirs)
 
 
 def files(folder):
     for n in 250, 250_000:
         path = Path(folder, f"{n}.csv")
-        pd.DataFrame(np.column_stack(sample(n, seed=7)), columns=list("aby")).to_csv(path)
+        pd.DataFrame(np.column_stack(sample(n, seed=7)), columns=list("aby")).to_csv(
+            path, index=False
+        )
         line(
             f"`read_table`, {n:,} rows",
             lambda p=path: read_table(p),
@@ -110,7 +112,10 @@ def commands(folder):
     for names in "import gp_helpers", "from gp_report import compare":
         line(f"`{names}`", run(sys.executable, "-c", names), "scikit-learn's", theirs)
     for name in ASSIGNMENT:
-        line(f"The `{name}` notebook", lambda n=name: execute(read_notebook(n), n, exporting=False))
+        line(
+            f"The `{name}` notebook",
+            lambda n=name: run_packaged(read_notebook(n), n, exporting=False),
+        )
     command = Path(sys.executable).with_name("gp-report"), "--out", Path(folder, "report")
     line("`gp-report`", run(*command))
     line("`gp-report` on ethanol", run(*command, ETHANOL))
@@ -136,7 +141,7 @@ def main():
         tables(n)
     for n, p in (250, 10), (2500, 5):
         cases = sample(n, p, 0.3, seed=7)
-        line(f"`compare`, {n:,} rows, {p} inputs: the verdict", lambda c=cases: compare(*c))
+        line(f"`compare`, {n:,} rows, {p} inputs: the verdict", lambda c=cases: compare(*c).verdict)
     with TemporaryDirectory() as folder:
         files(folder)
         commands(folder)

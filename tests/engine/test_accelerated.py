@@ -102,9 +102,6 @@ def test_gradient_and_uncertainty_match_the_dense_route(covf):
     assert isinstance(low, LowRankPosterior)
     assert_allclose(low.gradient, dense.gradient, rtol=1e-5)
     for method, arguments in {
-        "inverse_diagonal": (),
-        "solve": (x,),
-        "variance": (x[:20],),
         "term_mean": (-1, x[:20]),
         "term_covariance": (0, x[:20]),
     }.items():

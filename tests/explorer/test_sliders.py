@@ -6,15 +6,16 @@ import tracemalloc
 
 import ipywidgets
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.contour import ContourSet
 from PIL import Image
 
-from gp_helpers import gp_log_prob
-from gp_report import Explorer
-from gp_report.assignment import dataset_figures
-from gp_report.display.channels import WIDGET
-from gp_report.display.drawing import contours
+from gp_helpers import additive_cov, gp_log_prob
+from gp_report import Explorer, combined_cov
+from gp_report.assignment import examples, pictures
+from gp_report.channels import WIDGET
+from gp_report.display.contours import contours
 from gp_report.display.plane import Plane
 from gp_report.explorer.canvas import SHADES, Canvas
 from gp_report.numerals import decimals
@@ -86,6 +87,38 @@ def test_it_shows_a_widget_with_a_still_behind_it(explorer):
     assert {WIDGET, "image/png"} <= set(explorer._repr_mimebundle_()[0])
 
 
+def test_any_pair_can_be_drawn():
+    x, y = sample(60, 3)
+    table = pd.DataFrame(x, columns=["a", "b", "c"])
+    for pair in ("c", "a"), (2, 0):
+        explorer = Explorer(table, y, pair=pair)
+        assert explorer.models[0].canvas.plane.pair == (2, 0) and "b = " in explorer.caption
+        assert explorer.models[0].labels[2:] == ["ρ c", "ρ a"]
+        assert list(explorer.panels[0].sliders) == [0, 1, 4, 2]
+    for pair in ("a", "a"), ("a", "z"), (0, 3), (0, 1, 2):
+        with pytest.raises(ValueError, match="pair must be two of the inputs"):
+            Explorer(table, y, pair=pair)
+
+
+@pytest.mark.parametrize(
+    ("covf", "count"),
+    [
+        (lambda a, b, h: 1 + h[1] ** 2 * a @ b, 2),
+        (lambda a, b, h: h[1] ** 2 * np.exp(-np.sum(np.abs(a - b) / h[2:])), 4),
+        (lambda a, b, h: h[1] ** 2 * np.cos((a[0] - b[0]) / h[2]) + h[3] + h[4] * a[1] * b[1], 5),
+        (additive_cov, 4),
+        (combined_cov, 7),
+    ],
+)
+def test_any_covariance_gets_a_slider_for_each_hyperparameter(covf, count):
+    x, y = examples.seasons()
+    (panel,) = Explorer(x[:15], y[:15], covf=covf).panels
+    assert len(panel.sliders) == count
+    panel.sliders[0].value *= 2
+    log_prob = gp_log_prob(x[:15], y[:15], covf, [s.value for s in panel.sliders.values()])
+    assert f"<b>{decimals(log_prob)}</b>" in panel.readout.value
+
+
 def bump(x):
     """High near x1 = 0.8, x2 = 0.3, which no flip or transposition leaves in place."""
     return np.exp(-20 * ((x - [0.8, 0.3]) ** 2).sum(1))
@@ -100,8 +133,8 @@ def test_slider_pictures_are_the_right_way_up():
 
 
 def test_contours_are_the_right_way_up_on_the_shipped_grid(experiments):
-    grid = experiments[0].data.grid
-    axes = contours(Plane(grid, (0, 1), ["x1", "x2"]), {"bump": bump(grid)}, "y").axes[0]
+    grid = experiments[0].data.plane.points
+    axes = contours(Plane(grid, (0, 1), ["x1", "x2"]), {"bump": bump(grid)}, "y")[0]
     filled = next(c for c in axes.collections if isinstance(c, ContourSet))
     assert len(grid) == 51 * 51 and axes.get_xlabel() == "x1"
     assert filled.get_paths()[-1].vertices.mean(0) == pytest.approx([0.8, 0.3], abs=0.02)
@@ -110,12 +143,12 @@ def test_contours_are_the_right_way_up_on_the_shipped_grid(experiments):
 def test_contours_fade_far_from_the_cases_which_alone_set_the_scale():
     plane, cases = Plane.through(np.eye(2), ["a", "b"]), np.linspace([0, 0], [1, 1], 50)
     off_diagonal = np.abs(plane.points[:, 0] - plane.points[:, 1])
-    axes = contours(plane, {"": off_diagonal}, "y", cases, fade=True).axes[0]
+    axes = contours(plane, {"": off_diagonal}, "y", cases, fade=True)[0]
     veil = axes.images[0].get_array()[..., 3]
     assert veil[25, 25] == 0 and veil[0, -1] > 0.8
     assert axes.collections[0].levels[-1] < 0.2
 
 
 def test_all_four_surfaces_share_one_colour_scale(experiments):
-    panels = dataset_figures.predictions(experiments[1]).figure.axes[:4]
+    panels = pictures.predictions(experiments[1]).panels
     assert len({tuple(axes.collections[0].levels) for axes in panels}) == 1

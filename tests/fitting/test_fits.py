@@ -7,18 +7,20 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 
-from gp_helpers import additive_cov, gp_predict
-from gp_report.fitting.fits import ADDITIVE, NON_ADDITIVE, Fit
+from gp_helpers import additive_cov
+from gp_report.fitting.fits import ADDITIVE, Fit
 from gp_report.fitting.scaling import Scaling
 from gp_report.fitting.spline import Spline, hinges
-from references import sample, sklearn_gp
+from references import sample
 
 H = np.array([0.3, 1, 0.4, 0.5])
 
 
 def test_spline_and_its_penalties_agree_with_mgcv(root, ethanol):
     expected = (root / "tests/expected/ethanol_spline.txt").read_text().split()
-    assert_allclose(ethanol.spline.predict(ethanol.cases.x), np.array(expected, float), atol=2e-3)
+    assert_allclose(
+        ethanol.baselines.spline.predict(ethanol.cases.x), np.array(expected, float), atol=2e-3
+    )
 
 
 def test_spline_agrees_with_ridge_regression_inside_and_outside_the_data():
@@ -41,27 +43,12 @@ def test_spline_copes_with_constant_binary_and_repeated_inputs():
     assert_allclose(Spline(x, 3 * t + x[:, 2]).predict(x), 3 * t + x[:, 2], atol=1e-5)
 
 
-@pytest.mark.parametrize("name", [ADDITIVE, NON_ADDITIVE])
-@pytest.mark.parametrize("n", [40, 600])
-def test_predictive_sd_agrees_with_scikit_learn(name, n):
-    (x, y), x_test = sample(n), sample(30, seed=1)[0]
-    _, expected = sklearn_gp(name == ADDITIVE, H).fit(x, y).predict(x_test, return_std=True)
-    assert_allclose(Fit(name, x, y, H).sd(x_test), expected, rtol=1e-6)
-
-
 @pytest.mark.parametrize("n", [40, 900])
 def test_a_fit_survives_pickling(n):
     x, y = sample(n)
     fit = Fit(ADDITIVE, x, y, H)
     expected = fit.predict(x)
     assert_allclose(pickle.loads(pickle.dumps(fit)).predict(x), expected, rtol=0, atol=0)
-
-
-def test_leave_one_out_residuals_match_refitting():
-    x, y = sample(15)
-    others = ~np.eye(15, dtype=bool)
-    expected = [y[~o] - gp_predict(x[o], y[o], x[~o], additive_cov, H) for o in others]
-    assert_allclose(Fit(ADDITIVE, x, y, H).loo_residuals, np.ravel(expected), atol=1e-8)
 
 
 def test_component_bands_match_the_textbook_formula():
@@ -83,4 +70,3 @@ def test_results_come_back_in_the_users_units():
     assert_allclose(scaled.hypers, H * [7, 7, 50, 50])
     assert_allclose(scaled.log_prob, plain.log_prob - 30 * np.log(7))
     assert_allclose(scaled.predict(50 * x), 7 * plain.predict(x) + 2)
-    assert_allclose(scaled.sd(50 * x), 7 * plain.sd(x))

@@ -81,16 +81,16 @@ def test_gaps_and_text_with_spaces_keep_their_columns(separator, save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (CLEAN.replace("2.75", "2.7o"), "row 4, column 'µm': '2.7o' is not a number"),
-        (CLEAN.replace("0.25", "O.25"), "row 2, column 'µm'"),
-        (CLEAN.replace("6.5", "6..5"), "row 5, column 'y'"),
-        (EUROPEAN.replace("2,75", "2.75"), "row 4, column 'µm'"),
-        (CLEAN.replace("2.75", "2,75"), "row 4 has 4 cells"),
-        (CLEAN.replace(",2.75", "").replace(",", " "), "row 4 has 2 cells"),
+        (CLEAN.replace("2.75", "2.7o"), "line 4, column 'µm': '2.7o' is not a number"),
+        (CLEAN.replace("0.25", "O.25"), "line 2, column 'µm'"),
+        (CLEAN.replace("6.5", "6..5"), "line 5, column 'y'"),
+        (EUROPEAN.replace("2,75", "2.75"), "line 4, column 'µm'"),
+        (CLEAN.replace("2.75", "2,75"), "line 4 has 4 cells"),
+        (CLEAN.replace(",2.75", "").replace(",", " "), "line 4 has 2 cells"),
         ("a\tb\n1,234\t5\n2,500\t6\n", "thousands or decimals"),
         ("a;b\n1.234;5\n987;6\n", "thousands or decimals"),
         (CLEAN.replace("load", "y"), "two columns are named 'y'"),
-        ("1.5,2.o\n3,4\n5,6\n", "row 1, column 'V2'"),
+        ("1.5,2.o\n3,4\n5,6\n", "line 1, column 'V2'"),
         ("", "empty"),
         (HEADER, "no rows of numbers"),
         (b"\x89PNG\0\0\0", "not a text table"),
@@ -127,5 +127,159 @@ def test_a_typo_in_a_column_that_is_not_asked_for_does_no_harm(save):
 
 
 def test_a_typo_in_the_default_response_is_named(save):
-    with pytest.raises(ValueError, match="row 3, column 'y'"):
+    with pytest.raises(ValueError, match="line 3, column 'y'"):
         load_columns(save(CLEAN.replace("4.25", "4.2S")), inputs=["load"])
+
+
+RUNS = pd.DataFrame({
+    "farm": list("ppqqpqpqppqq"),
+    "rain": np.random.default_rng(0).uniform(1, 9, 12).round(2),
+    "seed": np.random.default_rng(1).integers(1000, 9000, 12).astype(float),
+    "crop": np.random.default_rng(2).uniform(20, 60, 12).round(1),
+})  # fmt: skip
+LINES = RUNS.to_csv(index=False).splitlines()
+
+
+def statistic(label, name, rows=slice(None)):
+    return ",".join([label, *map(str, RUNS[rows].iloc[:, 1:].agg(name).round(2))])
+
+
+def with_lines(**extra):
+    """RUNS as text, with these on the lines that their keys number."""
+    lines = LINES.copy()
+    for key, text in extra.items():
+        lines.insert(int(key[1:]) - 1, text)
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("extra", "named"),
+    [
+        ({"L14": statistic("Mean", "mean"), "L15": statistic("SD", "std")}, "lines 14 and 15"),
+        ({"L14": statistic("", "sum")}, "line 14"),
+        (
+            {
+                "L14": statistic("合計", "sum"),
+                "L15": statistic("最小", "min"),
+                "L16": statistic("平均", "mean"),
+            },
+            "lines 14–16",
+        ),
+        ({"L14": statistic("Écart", "std")}, "line 14"),
+        (
+            {
+                "L7": statistic("A", "sum", slice(5)),
+                "L15": statistic("B", "sum", slice(5, 12)),
+                "L16": statistic("", "sum"),
+            },
+            "lines 7, 15 and 16",
+        ),
+        ({"L7": statistic("Moyenne", "mean", slice(5))}, "line 7"),
+        ({"L2": "name,mm,g/ha,tonnes"}, "line 2"),
+        ({"L2": ",-,-,kg"}, "line 2"),
+        ({"L2": "p,lost,spoilt,lost"}, "line 2"),
+        ({"L8": LINES[0]}, "line 8"),
+        ({"L1": "Gauge,K-200", "L2": "Gain,4", "L3": ""}, "lines 1 and 2"),
+        ({"L6": "# paused here", "L15": "Checked by the lab"}, "lines 6 and 15"),
+    ],
+)
+def test_a_line_that_is_no_case_is_left_out_and_named(extra, named, save):
+    table = read_table(save(with_lines(**extra)))
+    assert_frame_equal(table, RUNS)
+    (note,) = table.attrs["notes"]
+    assert note.startswith(f"Left out {named}: ")
+
+
+@pytest.mark.parametrize("label", [{}, {"farm": "p"}])
+@pytest.mark.parametrize("name", ["sum", "mean"])
+def test_a_summary_below_a_long_table_is_found(label, name, save):
+    table = pd.DataFrame(
+        np.random.default_rng(0).uniform(1, 9, (5000, 3)).round(3), columns=[*"aby"]
+    )
+    text = pd.concat([table, table.agg([name]).round(3)]).assign(**label).to_csv(index=False)
+    assert len(read_table(save(text))) == 5000
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_no_case_of_a_coarse_table_is_taken_for_a_summary(seed, save):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(
+        rng.integers(0, rng.choice([2, 4, 6]), (rng.integers(8, 40), 3)), columns=[*"aby"]
+    )
+    table["kind"] = rng.choice([*"pqr"], len(table))
+    assert len(read_table(save(table.to_csv(index=False)))) == len(table)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (with_lines(L4='"p,1,2,3', L8='q",1,2,3'), "line 4 has a quote mark that swallows"),
+        (with_lines(L4='",1,2,3', L5='",1,2,3'), "line 4 has a quote mark that swallows"),
+        (with_lines(L4='"p,1,2,3'), "line 4 opens a quote that never closes"),
+        (
+            with_lines().replace(".0,", ",").replace(".", ","),
+            "line 2 has 6 cells.*commas mark decimals",
+        ),
+        ("a,y\n1,2,5\n2,3,1\n3,4,7\n", "line 2 has 3 cells"),
+        (
+            with_lines(L2="where,wet,sown,reaped"),
+            "line 1 or line 2 could be the header: choose with header=",
+        ),
+        (with_lines(L9="field,sun,bugs,loss"), "line 9 starts a second table"),
+        (with_lines().replace("farm", "ферма").encode("cp1251"), "line 1 is not UTF-8.*encoding="),
+        (with_lines() + "\np,1,2,3" * 300 + "\np,1,2,3,4,5,6", "line 314 has too many cells"),
+    ],
+)
+def test_two_readings_are_refused_with_the_line(content, message, save):
+    with pytest.raises(ValueError, match=message):
+        read_table(save(content))
+
+
+def test_options_settle_what_was_refused(save):
+    assert list(read_table(save(with_lines(L2="where,wet,sown,reaped")), header=2))[0] == "where"
+    assert len(read_table(save(with_lines(L9="field,sun,bugs,loss")), header=1)) == 7
+    russian = save(with_lines().replace("farm", "ферма").encode("cp1251"))
+    assert list(read_table(russian, encoding="cp1251"))[0] == "ферма"
+    assert len(read_table(save("site,2019,2020\na,1,2\nb,3,5\n"), header=1)) == 2
+
+
+def test_lines_are_counted_past_a_cell_that_spans_two(save):
+    x, *_ = load_columns(save(with_lines(L3='"two\nlines",1,2,3', L5="")))
+    assert list(x.index[:5]) == [2, 3, 5, 7, 8]
+
+
+def test_levels_may_look_like_numbers_or_like_missing(save):
+    table = read_table(
+        save(
+            "kids,drug,y\n"
+            + "".join(
+                f"{k},{d},{i}\n"
+                for i, (k, d) in enumerate([("1", "None"), ("2", "A"), ("3+", "B")] * 3)
+            )
+        )
+    )
+    assert list(table.kids[:3]) == ["1", "2", "3+"] and table.drug[0] == "None"
+
+
+def test_a_table_of_words_alone_is_read(save):
+    assert read_table(save("soil,sprouted\nclay,yes\nsand,no\nclay,no\n")).shape == (3, 2)
+
+
+def test_sheets_hidden_rival_and_damaged(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame(np.ones((99, 3))).to_excel(book, sheet_name="lookup")
+        RUNS.to_excel(book, sheet_name="runs", index=False)
+        RUNS[:2].add_prefix("k").to_excel(book, sheet_name="runs", index=False, startcol=5)
+        book.sheets["lookup"].sheet_state = "hidden"
+    assert_frame_equal(read_table(path), RUNS)
+    assert "not lookup" in read_table(path).attrs["notes"][0]
+    assert "a second table" in read_table(path).attrs["notes"][1]
+    with pd.ExcelWriter(path, mode="a") as book:
+        RUNS[1:].to_excel(book, sheet_name="more", index=False)
+    with pytest.raises(ValueError, match="'runs' and 'more' each hold a table.*sheet="):
+        read_table(path)
+    assert len(read_table(path, sheet="more")) == 11
+    path.write_bytes(path.read_bytes()[:-500])
+    with pytest.raises(ValueError, match="the file is damaged"):
+        read_table(path)

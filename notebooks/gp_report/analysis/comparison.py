@@ -1,5 +1,6 @@
-"""`compare`: does the response add up over its inputs, or do they interact?"""
+"""`compare`: does the response add up over its inputs, and if not, which of them interact?"""
 
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
@@ -8,125 +9,133 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from ..fitting.fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, Fit, fit_gps
+from ..anova.blend import BLEND
 from ..fitting.scores import Scores
-from ..fitting.search import sample_rows
-from ..fitting.spline import Spline
-from ..numerals import number, p_value
-from ..progress import progress
+from ..interactions.selection import LEVEL
 from ..reading.cases import Cases
-from .interaction import LEVEL, interaction_p_value
-from .joint_effect import JointEffect
+from ..threads import one_blas_thread
+from .baselines import Baselines
+from .held_out import cross_validate
 from .model_table import results_table
+from .pairs import interaction_table
+from .study import Study, study
+from .verdict import notes, verdict
 
-FOLDS = 5
 
-
-def compare(x: Any, y: Any, x_test: Any = None, y_test: Any = None) -> "Comparison":
-    """Fit three Gaussian processes and a spline to x (n, p) and y (n,), and test for interaction.
+def compare(
+    x: Any,
+    y: Any,
+    x_test: Any = None,
+    y_test: Any = None,
+    group: Any = None,
+    keep: Collection[str] = (),
+) -> "Comparison":
+    """Fit y (n,) on the table x (n, p), and test each pair of inputs for interaction.
 
     Errors are measured on the test cases if they are given, and otherwise by cross-validation.
+    `group` is a label for each row, or the name of a column of them: its subject, site or batch.
+    `keep` names columns to use even if they look like identifiers.
     """
     if (x_test is None) != (y_test is None):
         raise ValueError("give both x_test and y_test, or neither")
-    cases = Cases.of(x, y)
+    cases = Cases.of(x, y, group, keep)
     return Comparison(cases, None if x_test is None else cases.test_cases(x_test, y_test))
 
 
 class Comparison:
-    def __init__(self, cases: Cases, test: tuple[Array, Array] | None) -> None:
-        self.cases, self.test, self.notes = cases, test, cases.notes
-        self.fits: dict[str, Fit] = {}
-        self.p_value, self.joint = 1.0, None
-        with progress(4, "Fitting") as bar:
-            for fit in fit_gps(cases.x, cases.y):
-                self.fits[fit.name] = fit
-                if len(fit.y) < len(cases.y):
-                    self.notes.append(
-                        f"The {fit.name} uses a random {len(fit.y):,} of the {len(cases.y):,} "
-                        "rows: with these inputs, all of them would take too long."
-                    )
-                bar.update()
-            self.spline = Spline(cases.x, cases.y)
-            if COMBINED in self.fits:
-                self.p_value = interaction_p_value(self.fits[ADDITIVE])
-                self.joint = JointEffect(self.fits[COMBINED])
-        self.interaction = bool(self.p_value < LEVEL)
-        self.chosen = self._supported()
+    """The verdict and the model that predicts are found at once; the rest, when first asked for."""
 
-    def _supported(self) -> Fit:
-        """The model that the training data support."""
-        fits, n = list(self.fits.values()), len(self.cases.y)
-        if partial := [len(fit.y) for fit in fits if len(fit.y) < n]:
-            # Probabilities of different rows cannot be compared. Errors on the same rows can,
-            # so take rows that each model either never saw or can leave out.
-            rows = sample_rows(n, n - 1)[max(partial) :][:5000]
-            x, y = self.cases.x[rows], self.cases.y[rows]
+    def __init__(self, cases: Cases, test: Cases | None) -> None:
+        self.offered, self.test, self.study = cases, test, study(cases)
+        self.cases = cases.subset(np.sort(self.study.used))
+        self.notes = cases.notes + notes(cases, self.study) + (test.notes if test else [])
+        self.p_value = self.study.findings.p_value
+        self.interaction = self.p_value < LEVEL
+        self.adds_up_on = "log" if self.study.adds_up_in_logs else None
+        self.chosen = self.study.predictor
 
-            def error(fit: Fit) -> float:
-                residuals = fit.loo_residuals[rows] if len(fit.y) == n else y - fit.predict(x)
-                return float(np.mean(residuals**2))
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """A row for each pair of inputs, strongest first."""
+        findings = self.study.findings
+        with one_blas_thread():
+            return interaction_table(
+                findings, findings.pairs, self.cases.inputs, ["first", "second"]
+            )
 
-            return min(fits, key=error)
+    @cached_property
+    def triples(self) -> pd.DataFrame:
+        """The same, for the three-way interactions that pass the test."""
+        findings, places = self.study.findings, ["first", "second", "third"]
+        trials = (t for t in findings.trials if len(t.term.inputs) == 3 and findings.passes(t))
+        return interaction_table(findings, trials, self.cases.inputs, places)
 
-        def akaike(fit: Fit) -> float:  # a charge of one nat for each hyperparameter
-            return fit.log_prob - len(fit.hypers)
-
-        if self.interaction:
-            return max(self.fits[NON_ADDITIVE], self.fits[COMBINED], key=akaike)
-        # The test found nothing, so a rival has to beat the additive model by a wide margin.
-        best, additive = max(fits, key=akaike), self.fits[ADDITIVE]
-        return best if akaike(best) - akaike(additive) > 5 else additive
+    @property
+    def verdict(self) -> str:
+        return verdict(self.cases, self.study, self.pairs, self.triples)
 
     def predict(self, x: Any) -> Array:
-        """Predictions (m,) from the chosen model. A row with a missing input gets NaN."""
+        """Means (m,), or probabilities for a 0/1 response. A row with a missing number gets NaN."""
+        return self._where_complete(x, self.chosen.predict, ())
+
+    def interval(self, x: Any, level: float = 0.95) -> Array:
+        """Limits (m, 2) that hold a new response with this probability."""
+        if not 0 < level < 1:
+            raise ValueError(f"level must be between 0 and 1, not {level}")
+        return self._where_complete(x, lambda rows: self.chosen.interval(rows, level), (2,))
+
+    def _where_complete(self, x: Any, work: Callable[[Array], Array], shape: tuple) -> Array:
         inputs = self.cases.inputs_of(x, "x")
-        complete, means = ~np.isnan(inputs).any(1), np.full(len(inputs), np.nan)
+        complete, values = ~np.isnan(inputs).any(1), np.full((len(inputs), *shape), np.nan)
         if complete.any():
-            means[complete] = self.chosen.predict(inputs[complete])
-        return means
+            with one_blas_thread():
+                values[complete] = work(inputs[complete])
+        return values
+
+    @cached_property
+    def held_out(self) -> pd.DataFrame:
+        """Each test row's prediction and 95% interval; without any, each row's from other folds."""
+
+        def limits(fit: Study, x: Array) -> Array:
+            return np.column_stack([fit.predictor.predict(x), fit.predictor.interval(x, 0.95)])
+
+        rows = self.test or self.cases
+        with one_blas_thread():
+            if self.test:
+                columns = limits(self.study, rows.x)
+            else:
+                columns = cross_validate(rows, lambda some, x: limits(study(some), x))
+        headings = ["observed", "predicted", "low", "high"]
+        return pd.DataFrame(np.column_stack([rows.y, columns]), rows.index, headings)
+
+    @cached_property
+    def baselines(self) -> Baselines:
+        with one_blas_thread():
+            return Baselines(self.cases)
 
     @cached_property
     def scores(self) -> Scores:
-        """Held-out residuals. Cross-validation refits everything, so it waits until asked for."""
-        if self.test:
-            return Scores.on_test(self.fits, self.spline, *self.test)
-        x, y = self.cases.x, self.cases.y
-        folds = np.random.default_rng(1).permutation(len(y)) % FOLDS
-        residuals = {name: y.copy() for name in [*self.fits, SPLINE]}
-        with progress(FOLDS * len(self.fits), "Cross-validating") as bar:
-            for out in folds == np.arange(FOLDS)[:, None]:
-                residuals[SPLINE][out] -= Spline(x[~out], y[~out]).predict(x[out])
-                for fit in fit_gps(x[~out], y[~out]):
-                    residuals[fit.name][out] -= fit.predict(x[out])
-                    bar.update()
-        return Scores(residuals)
+        """Every model's residuals on the held-out rows."""
+
+        def means(models: Baselines, x: Array) -> Array:
+            return np.column_stack(list(models.predict(x).values()))
+
+        rows, names = self.test or self.cases, self.baselines.predict(self.cases.x[:1])
+        with one_blas_thread():
+            if self.test:
+                columns = means(self.baselines, rows.x)
+            else:
+                columns = cross_validate(rows, lambda some, x: means(Baselines(some), x))
+        predicted = dict(zip(names, columns.T, strict=True))
+        predicted[BLEND] = self.held_out.predicted.to_numpy()
+        return Scores({name: rows.y - values for name, values in predicted.items()})
 
     @property
     def table(self) -> pd.DataFrame:
         """A row a model: errors, log probability, and hyperparameters in the user's units."""
-        return results_table(self.scores, self.fits, self.cases.inputs)
-
-    @property
-    def verdict(self) -> str:
-        """The answer, in one sentence."""
-        inputs, response = self.cases.inputs, self.cases.response
-        if self.joint is None:
-            return f"With {inputs[0]} as the only input, there is nothing to interact."
-        size, noise = self.joint.size, self.chosen.hypers[0]
-        amount = (
-            f"about {number(size, 2)}" if size > noise / 20 else f"under {number(noise / 20, 1)}"
-        )
-        measure = f"{amount} (root mean square, in its own units; the noise is {number(noise, 2)})"
-        p = p_value(self.p_value)
-        if not self.interaction:
-            return (
-                f"There is no clear evidence that the inputs interact ({p}), though a weak "
-                f"interaction could go unseen: the fitted one moves {response} by {measure}."
-            )
-        pair = " and ".join(inputs[j] for j in self.joint.pair)
-        who = f"{pair} interact" if len(inputs) == 2 else f"The inputs interact, above all {pair}"
-        return f"{who} ({p}): beyond their separate effects they move {response} by {measure}."
+        table = results_table(self.scores, self.baselines.fits, self.cases.inputs)
+        table.loc[BLEND, "cases"] = len(self.cases.y)
+        return table
 
     def __repr__(self) -> str:
         return self.verdict

@@ -1,25 +1,18 @@
 """The assignment's experiment on one dataset: two covariances and the spline, in its own units."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from gp_helpers import additive_cov, non_additive_cov
-from gp_report_data.generate import NOISE_SD
 
 from ..analysis.model_table import results_table
-from ..fitting.fits import ADDITIVE, NON_ADDITIVE, TRUTH, Fit, fit_gp
-from ..fitting.scaling import Scaling
+from ..fitting.fits import ADDITIVE, NON_ADDITIVE, TRUTH, Fit
 from ..fitting.scores import Estimate, Scores
 from ..fitting.search import best_hypers
 from ..fitting.spline import Spline
-from .datasets import Dataset
-
-INPUTS = ["x1", "x2"]
-REDRAWS = 40
+from .datasets import INPUTS, Dataset
 
 
 @dataclass
@@ -49,19 +42,20 @@ class Experiment:
         data = self.data
         return Estimate.of((data.y_test - data.truth(data.x_test)) ** 2) if data.truth else None
 
-    @cached_property
-    def redraws(self) -> pd.DataFrame | None:
-        """The non-additive GP's lead, and its gain in test MSE, on fresh training sets."""
-        data, rng, rows = self.data, np.random.default_rng(0), []
-        if not data.truth:
-            return None
-        for _ in range(REDRAWS):
-            x = rng.random(data.x_train.shape)
-            y = data.truth(x) + rng.normal(0, NOISE_SD, len(x))
-            fits = [fit_gp(n, x, y, Scaling.none(x), [f.hypers]) for n, f in self.fits.items()]
-            errors = [np.mean((data.y_test - fit.predict(data.x_test)) ** 2) for fit in fits]
-            rows.append((fits[1].log_prob - fits[0].log_prob, errors[0] - errors[1]))
-        return pd.DataFrame(rows, columns=["lead", "gain"])
+    @property
+    def lead(self) -> float:
+        """The non-additive GP's log probability, less the additive GP's."""
+        return self.fits[NON_ADDITIVE].log_prob - self.fits[ADDITIVE].log_prob
+
+    @property
+    def favourite(self) -> str:
+        """The GP that the training cases favour."""
+        return NON_ADDITIVE if self.lead > 0 else ADDITIVE
+
+    @property
+    def winner(self) -> str | None:
+        """The GP that predicts the test cases clearly better, if either does."""
+        return self.scores.better(ADDITIVE, NON_ADDITIVE)
 
     @property
     def table(self) -> pd.DataFrame:

@@ -1,20 +1,13 @@
-"""What a cell shows: text, a table or a picture. Users' words stay words in all three."""
+"""What a cell shows in words and numbers. Users' text stays text in all of it."""
 
-import io
+import csv
 import os
-from base64 import b64encode
 from html import escape
-from typing import Any
 
 import pandas as pd
 from IPython.display import display
-from matplotlib.figure import Figure
-from PIL import Image
 
-from .channels import EXPORTING
-from .style import spell_out_ticks
-
-DPI = 150
+from ..channels import EXPORTING, MARK
 
 
 def plain_html(html: str, tag: str = "div") -> str:
@@ -22,62 +15,74 @@ def plain_html(html: str, tag: str = "div") -> str:
     return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html}</{tag}>'
 
 
-class Text:
-    """Paragraphs computed from results. A pair is a bold lead and the rest."""
+def caption_html(caption: str) -> str:
+    return f'<p class="caption"><em>{escape(caption)}</em></p>'
 
-    def __init__(self, *paragraphs: str | tuple[str, str]) -> None:
-        self.paragraphs = [("", p) if isinstance(p, str) else p for p in paragraphs if p]
+
+def show_caption(caption: str) -> None:
+    """Below the picture just shown. The exporter joins the two."""
+    bundle = {"text/html": plain_html(caption_html(caption)), "text/plain": caption}
+    display(bundle, raw=True, metadata={MARK: {"caption": True}})
+
+
+class Several(list):
+    """Outputs one after another. With none, the cell shows nothing."""
+
+    def _ipython_display_(self) -> None:
+        display(*self)
+
+
+class Text:
+    """Computed paragraphs. A pair is a bold lead and the rest, and a list is bullets."""
+
+    def __init__(self, *paragraphs: str | tuple[str, str] | list[str]) -> None:
+        self.paragraphs = [paragraph for paragraph in paragraphs if paragraph]
 
     def __repr__(self) -> str:
-        return "\n\n".join(" ".join(paragraph).strip() for paragraph in self.paragraphs)
+        def plain(p: str | tuple[str, str] | list[str]) -> str:
+            return p if isinstance(p, str) else "\n".join(p) if isinstance(p, list) else " ".join(p)
+
+        return "\n\n".join(plain(paragraph).strip() for paragraph in self.paragraphs)
 
     def _repr_html_(self) -> str:
-        def html(lead: str, rest: str) -> str:
+        def html(p: str | tuple[str, str] | list[str]) -> str:
+            if isinstance(p, list):
+                return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in p)}</ul>"
+            lead, rest = ("", p) if isinstance(p, str) else p
             return f"<p>{f'<strong>{escape(lead)}</strong> ' if lead else ''}{escape(rest)}</p>"
 
-        return plain_html("".join(html(*paragraph) for paragraph in self.paragraphs))
+        return plain_html("".join(map(html, self.paragraphs)))
 
 
 class Table:
-    """Cells already rounded for reading. `results`, unrounded, go to results.csv."""
+    """Cells already rounded for reading, and their caption."""
 
-    def __init__(self, cells: pd.DataFrame, caption: str, results: pd.DataFrame | None = None):
-        self.cells, self.caption, self.results = cells.fillna(""), caption, results
+    def __init__(self, cells: pd.DataFrame, caption: str) -> None:
+        self.cells, self.caption = cells.fillna(""), caption
 
     def __repr__(self) -> str:
         return f"{self.cells.to_string()}\n\n{self.caption}"
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+    def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
-            table = self.cells.to_html(border=0)
-        bundle = {"text/html": plain_html(f"{table}<p><em>{escape(self.caption)}</em></p>")}
-        metadata = {"table": self.caption}
-        if self.results is not None and os.environ.get(EXPORTING):
-            metadata["results"] = self.results.to_csv()
-        return bundle, metadata
+            table = f'<div class="scroll" tabindex="0">{self.cells.to_html(border=0)}</div>'
+        return plain_html(f'<figure class="table">{caption_html(self.caption)}{table}</figure>')
 
 
-class Picture:
-    """A figure with its caption, and alt text for those who cannot see it."""
+class Files:
+    """Unrounded tables for the command to write beside its page. A notebook shows nothing."""
 
-    def __init__(self, figure: Figure, caption: str, alt: str) -> None:
-        self.figure, self.caption, self.alt = figure, caption, alt
-        spell_out_ticks(figure)
-        drawn = io.BytesIO()
-        figure.savefig(drawn, format="png", dpi=DPI, pil_kwargs={"compress_level": 0})
-        # A palette makes the file a quarter of the size.
-        image = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-        self.png, self.width = encode(image), round(100 * figure.get_figwidth())
+    def __init__(self, **tables: pd.DataFrame) -> None:
+        self.tables = tables
 
     def _ipython_display_(self) -> None:
-        bundle = {"image/png": b64encode(self.png).decode(), "text/plain": self.alt}
-        display(bundle, raw=True, metadata={"image/png": {"width": self.width, "alt": self.alt}})
-        html = plain_html(f"<p><em>{escape(self.caption)}</em></p>")
-        caption = {"text/html": html, "text/plain": self.caption}
-        display(caption, raw=True, metadata={"caption": True})
+        if os.environ.get(EXPORTING):
+            files = {f"{name}.csv": _csv(table) for name, table in self.tables.items()}
+            display({"text/plain": ""}, raw=True, metadata={MARK: {"files": files}})
 
 
-def encode(image: Image.Image, format: str = "png", **options: Any) -> bytes:
-    file = io.BytesIO()
-    image.save(file, format, **options)
-    return file.getvalue()
+def _csv(table: pd.DataFrame) -> str:
+    table = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):  # or a spreadsheet would run it
+        table[name] = table[name].str.replace(r"^(?=[-=+@\t\r])", "'", regex=True)
+    return table.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")

@@ -2,34 +2,38 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
+from unicodedata import east_asian_width
+from warnings import catch_warnings, filterwarnings
 
 import matplotlib.style
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from gp_helpers import Array
 
-from ..fitting.fits import ADDITIVE, COMBINED, NON_ADDITIVE, SPLINE, TRUTH
+from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
 from ..numerals import exact
 
-COLOURS = {
-    ADDITIVE: "#0066a6",
-    NON_ADDITIVE: "#c24f00",
-    COMBINED: "#8e4a9e",
-    SPLINE: "#007f5c",
-    TRUTH: "#222222",
-}
-HEIGHTS, SIGNED, SPREADS = "viridis", "RdBu_r", "magma_r"  # colour maps
-WIDTH = 7.2  # inches
+COLOURS = {ADDITIVE: "#0066a6", NON_ADDITIVE: "#c24f00", SPLINE: "#007f5c", TRUTH: "#222222"}
+OTHER = "#8e4a9e"  # any other model
+LEVELS = "#0066a6", "#c24f00", "#007f5c", "#8e4a9e", "#a07800", "#d1437f", "#3a9fbf", "#555555"
+HEIGHTS, SIGNED = "viridis", "RdBu_r"  # colour maps
+PANEL = 3.6  # inches: two fill the page's column, and one fills a phone's
 STYLE = {
-    "font.size": 11,
-    "axes.titlesize": 11,
+    "font.size": 10,
+    "font.sans-serif": ["DejaVu Sans"],
+    "axes.titlesize": 10.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "legend.frameon": False,
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.constrained_layout.h_pad": 0.06,
     "text.parse_math": False,  # a column may be called $x$
+    "svg.fonttype": "none",
+    "svg.hashsalt": "gp-report",
 }
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -40,28 +44,34 @@ def styled(draw: Callable[P, R]) -> Callable[P, R]:
 
     @wraps(draw)
     def wrapper(*args: P.args, **kwargs: P.kwargs) -> R:
-        with matplotlib.style.context(["default", STYLE]):
+        with matplotlib.style.context(["default", STYLE]), catch_warnings():
+            filterwarnings("ignore", "Glyph .* missing|.*does not support")  # see `Picture`
             return draw(*args, **kwargs)
 
     return wrapper
 
 
-def panels(rows: int, columns: int, height: float, **shared: Any) -> tuple[Figure, Any]:
-    """A figure and its axes, as a flat array."""
-    figure = Figure((WIDTH, height), layout="constrained")
-    return figure, figure.subplots(rows, columns, squeeze=False, **shared).ravel()
+def panel(height: float = 3.0, width: float = PANEL) -> Axes:
+    """A figure of its own, so that a narrow page can stack what a wide one sets side by side."""
+    return Figure((width, height), layout="constrained").subplots()
 
 
 def spell_out_ticks(figure: Figure) -> None:
     """Write awkward ticks in full: a shared offset or multiplier would collide with the label."""
     for axes in figure.axes:
         for axis in axes.xaxis, axes.yaxis:
-            low, high = axis.get_view_interval()
-            size = max(abs(low), abs(high))
-            if len(axis.get_majorticklocs()) and not 1e-2 < size < min(1e4, 100 * abs(high - low)):
+            low, high = sorted(axis.get_view_interval())
+            size, is_plain = max(abs(low), abs(high)), axis.isDefault_majfmt
+            awkward = not 1e-2 < size < min(1e4, 1000 * (high - low))
+            if (
+                is_plain
+                and axis.get_scale() == "linear"
+                and len(axis.get_majorticklocs())
+                and awkward
+            ):
                 ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
                 ticks = [tick for tick in ticks if low <= tick <= high]
-                axis.set_ticks(ticks[:: 2 if axis is axes.xaxis and len(ticks) > 2 else 1])
+                axis.set_ticks(ticks[:: 2 if axis is axes.xaxis and len(ticks) > 3 else 1])
                 axis.set_major_formatter(lambda tick, _: exact(tick))
 
 
@@ -73,6 +83,37 @@ def levels_for(*values: Array, signed: bool = False) -> Array:
     return np.asarray(MaxNLocator(14, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high))
 
 
-def short(name: str, limit: int = 28) -> str:
-    """A column's name, cut in the middle if it would not fit beside an axis."""
-    return name if len(name) <= limit else f"{name[: limit // 2]}…{name[1 - limit // 2 :]}"
+def _widths(text: str) -> Array:
+    """How far each character ends from the start, in widths of a small Latin letter."""
+    wide = (east_asian_width(c) in "WF" or c in "MWЖШЩЮ@%" for c in text)
+    return np.cumsum(
+        [
+            1.9 if w else 1.25 if c.isupper() or c in "<>=+#~&mw0123456789" or c > "\u036f" else 1
+            for c, w in zip(text, wide, strict=True)
+        ]
+    )
+
+
+def breadth(text: str) -> float:
+    return float(_widths(text)[-1]) if text else 0.0
+
+
+def short(name: str, limit: float = 28) -> str:
+    """A name, cut in the middle if it would not fit."""
+    if breadth(name) <= limit:
+        return name
+    head, tail = (
+        (_widths(part) <= share * (limit - 1)).sum()
+        for part, share in [(name, 0.6), (name[::-1], 0.4)]
+    )
+    return f"{name[:head]}…{name[len(name) - tail :]}"
+
+
+def wrapped(name: str, limit: float = 28) -> str:
+    """A name on one line or two."""
+    if breadth(name) <= limit:
+        return name
+    fits = int((_widths(name) <= limit).sum())
+    cut = max(name.rfind(" ", 0, fits + 1), name.rfind("_", 0, fits)) + 1
+    cut = cut if cut > fits / 2 else fits
+    return f"{name[:cut].rstrip()}\n{short(name[cut:], limit)}"

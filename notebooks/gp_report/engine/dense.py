@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 from gp_helpers import Array
 
 from .basis import product
-from .terms import INTERCEPT_SD, Term, covariances, exp_in_place, means, prior_variance
+from .terms import INTERCEPT_SD, Term, covariances, exp_in_place, means
 
 MAX_CASES, MAX_BYTES = 20_000, 12e9
 
@@ -57,19 +57,16 @@ class DensePosterior:
         self.cholesky, failed = lapack.dpftrf(n, C, overwrite_a=True)
         if failed or not np.isfinite(self.cholesky[_diagonal(n)]).all():
             raise LinAlgError(f"at hypers {hypers}, sigma is too small beside eta")
-        self.weights = self.solve(y[:, None])[:, 0]
+        self.weights = lapack.dpftrs(n, self.cholesky, y[:, None])[0][:, 0]
         log_det = 2 * np.log(self.cholesky[_diagonal(n)]).sum()
         self.log_prob = -float((y * self.weights).sum() + log_det + n * np.log(2 * np.pi)) / 2
-
-    def solve(self, columns: Array) -> Array:
-        """inv(C) @ columns, without forming the inverse."""
-        return lapack.dpftrs(len(self.y), self.cholesky, columns)[0]
 
     @cached_property
     def gradient(self) -> Array:
         """d log_prob / d hypers = sum(W * dC) / 2 with W = weights weights' - inv(C) (R&W 5.9)."""
         n, hypers = len(self.y), self.hypers
-        W = lapack.dsfrk(n, 1, 1.0, self.weights[:, None], -1.0, self._inverse(), overwrite_c=True)
+        inverse = lapack.dpftri(n, self.cholesky)[0]
+        W = lapack.dsfrk(n, 1, 1.0, self.weights[:, None], -1.0, inverse, overwrite_c=True)
         W[_diagonal(n)] /= 2  # now a sum over the triangle is half the sum over the matrix
         slopes = np.zeros(len(hypers))
         slopes[0] = 2 * hypers[0] * W[_diagonal(n)].sum()
@@ -83,18 +80,6 @@ class DensePosterior:
     def predict(self, x: Array) -> Array:
         """Predictive means (m,) at x (m, p)."""
         return means(self.terms, x, self.x, self.weights, self.hypers)
-
-    def inverse_diagonal(self) -> Array:
-        """The diagonal (n,) of inv(C)."""
-        return self._inverse()[_diagonal(len(self.y))]
-
-    def _inverse(self) -> Array:
-        return lapack.dpftri(len(self.y), self.cholesky)[0]
-
-    def variance(self, x: Array) -> Array:
-        """Posterior variances (m,) of the function at x (R&W 2.26)."""
-        whitened = self._whiten(covariances(self.terms, x, self.x, self.hypers))
-        return prior_variance(self.terms, self.hypers) - (whitened**2).sum(0)
 
     def term_mean(self, k: int, x: Array) -> Array:
         """Posterior means (m,) of the model's k-th term at x."""

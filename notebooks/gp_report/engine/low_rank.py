@@ -15,7 +15,7 @@ from gp_helpers import Array
 
 from .basis import Products, product
 from .dense import DensePosterior
-from .terms import INTERCEPT_SD, Term, means, prior_variance
+from .terms import INTERCEPT_SD, Term, means
 
 EPS = np.finfo(float).eps
 
@@ -146,24 +146,6 @@ class LowRankPosterior:
     def _evaluate(self, coefficients: Array, x: Array) -> Array:
         blocks = self.features.blocks(x)
         return np.concatenate([np.einsum("rn,r", F, coefficients) for _, F in blocks])
-
-    def solve(self, columns: Array) -> Array:
-        """inv(C) @ columns."""
-        projection = sum(product(F, columns[rows]) for rows, F in self.features.blocks(self.x))
-        coefficients = self._solve(np.asarray(projection)).T
-        fitted = [product(coefficients, F).T for _, F in self.features.blocks(self.x)]
-        return (columns - np.concatenate(fitted)) / self.noise
-
-    def inverse_diagonal(self) -> Array:
-        """The diagonal (n,) of inv(C)."""
-        leverages = [(self._whiten(F) ** 2).sum(0) for _, F in self.features.blocks(self.x)]
-        return (1 - np.concatenate(leverages)) / self.noise
-
-    def variance(self, x: Array) -> Array:
-        """Posterior variances (m,) of the function at x."""
-        F = self.features(x)
-        unreached = prior_variance(self.terms, self.hypers) - (F**2).sum(0)  # zero inside the box
-        return self.noise * (self._whiten(F) ** 2).sum(0) + unreached
 
     def term_mean(self, k: int, x: Array) -> Array:
         """Posterior means (m,) of the model's k-th term at x, within the data's range."""

@@ -39,10 +39,6 @@ def covariances(
     return K
 
 
-def prior_variance(terms: list[Term], hypers: Array) -> float:
-    return INTERCEPT_SD**2 + sum(hypers[term.eta] ** 2 for term in terms)
-
-
 def means(terms: list[Term], x_test: Array, x: Array, weights: Array, hypers: Array) -> Array:
     """Predictive means (R&W 2.25), a block at a time to bound the memory."""
     rows = 1 + 50_000 // len(x)

@@ -13,11 +13,11 @@ from PIL import Image
 
 from gp_helpers import Array
 
-from ..display.drawing import label_plane
+from ..display.contours import label_plane
 from ..display.plane import Plane
 from ..display.style import HEIGHTS, short, spell_out_ticks, styled
 
-SIZE, DPI = (4.3, 3.583), 134
+SIZE, DPI = (3.6, 3.0), 160
 SHADES = 12  # of ink; leaves room in a palette of 256 for white and 20 bands
 
 
@@ -29,7 +29,6 @@ class Canvas:
         agg, (axes, bar) = FigureCanvasAgg(figure), figure.subplots(1, 2, width_ratios=[20, 1])
         axes.scatter(*plane.dots(cases), s=6, c="black", lw=0)
         label_plane(axes, plane, "")
-        axes.set_box_aspect(None)
         bar.set(xticks=[], ylim=levels[[0, -1]], ylabel=short(response))
         bar.yaxis.tick_right()
         bar.yaxis.set_label_position("right")
@@ -63,7 +62,7 @@ class Canvas:
             # Single precision is enough once the level of the scale is taken off.
             grid = (self.plane.image(values)[::-1] - self.levels[0]).astype(np.float32)
             inner = 0.5, 0.5, grid.shape[1] - 0.5, grid.shape[0] - 0.5  # grid points are centres
-            fine = Image.fromarray(grid).resize(field.shape[::-1], Image.Resampling.BILINEAR, inner)
+            fine = Image.fromarray(grid).resize(field.shape[::-1], Image.Resampling.BICUBIC, inner)
             field += SHADES * self._bands(np.asarray(fine) + self.levels[0])
         image = Image.fromarray(pixels)
         image.putpalette(self.palette)

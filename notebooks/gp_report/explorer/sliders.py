@@ -1,9 +1,9 @@
-"""`Explorer`: both covariances' contours under sliders, live in Jupyter or as exported frames."""
+"""`Explorer`: a model's contours under sliders, live in Jupyter or as exported frames."""
 
 import os
 from base64 import b64encode
-from collections.abc import Iterable
-from functools import cached_property, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -12,48 +12,57 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from gp_helpers import FLOOR, Array, as_cases
+from gp_helpers import FLOOR, Array, as_cases, gp_find_hypers
 
-from ..display.channels import EXPORTING, FRAMES
-from ..display.outputs import encode, plain_html
+from ..channels import EXPORTING, FRAMES, MARK
+from ..display.outputs import plain_html
+from ..display.pictures import data_url, encode
 from ..display.plane import Plane
 from ..display.style import levels_for
+from ..engine.covariances import accelerated
 from ..engine.terms import INTERCEPT_SD
-from ..fitting.fits import ADDITIVE, NON_ADDITIVE, Fit, fit_gp
+from ..fitting.fits import ADDITIVE, COVARIANCES, NON_ADDITIVE, Fit, fit_gp
+from ..fitting.plain import PlainRoute, count_hypers
 from ..fitting.scaling import Scaling
-from ..numerals import number
+from ..fitting.search import best_hypers
+from ..numerals import listed, number
 from .canvas import Canvas
+from .panel import Panel
 from .sweeps import Sweeps
 
 CAPTION = (
-    "Each model has its own sliders. Shorten a ρ and the surface chases single cases; lengthen it "
-    "and the surface straightens along that input. Raise σ or lower η and it flattens. The curve "
-    "shows the log probability, less the fit's, along the slider last moved: a sharp peak means "
-    "that the data pin that value down. Heights off the colour scale take its end colours."
+    "Move a slider and watch the surface. The curve below shows what the move costs in log "
+    "probability: a sharp peak means that the data pin that value down."
 )
-ALT = "Contours of the additive GP (left) and the non-additive GP (right) at their fitted values."
 
 
 class Explorer:
-    """Fits both covariances, unless it is given `fits`. `.widget` is its ipywidgets box."""
+    """Fits both covariances, unless given `fits` or a `covf`. `.widget` is its ipywidgets box.
+
+    `pair` picks the two inputs to draw, by name or place. `hypers` starts the search for a `covf`.
+    """
 
     def __init__(
         self,
         x_train: ArrayLike,
         y_train: ArrayLike,
         fits: Iterable[Fit] | None = None,
-        plane: Plane | None = None,
-        response: str | None = None,
+        covf: Callable | None = None,
+        pair: Sequence[int | str] | None = None,
+        hypers: ArrayLike | None = None,
     ) -> None:
         x, y = as_cases(x_train, y_train)
         if x.shape[1] < 2:
             raise ValueError("x_train has one column, but contours need two inputs")
-        names = getattr(x_train, "columns", [f"x{j + 1}" for j in range(x.shape[1])])
-        plane = plane or Plane.through(x, list(map(str, names)))
-        response = response or str(getattr(y_train, "name", None) or "y")
-        fits = list(fits or _fit_both(x, y))
+        names = list(
+            map(str, getattr(x_train, "columns", [f"x{j + 1}" for j in range(x.shape[1])]))
+        )
+        drawn = _pair(pair, names)
+        fits = [*(fits or []), *([_fit_own(x, y, covf, hypers)] if covf else [])] or _fit_both(x, y)
+        is_slow = any(isinstance(fit.routes, PlainRoute) for fit in fits)  # called pair by pair
+        plane = Plane.through(x, names, drawn, side=17 if is_slow else 51)
         levels = levels_for(*(fit.predict(plane.points) for fit in fits), np.percentile(y, [5, 95]))
-        canvas = Canvas(plane, x, levels, response)
+        canvas = Canvas(plane, x, levels, str(getattr(y_train, "name", None) or "y"))
         self.models, self.caption = [Sweeps(fit, canvas) for fit in fits], CAPTION + plane.held
 
     @cached_property
@@ -64,70 +73,42 @@ class Explorer:
     def widget(self) -> widgets.VBox:
         layout = {"flex_flow": "row wrap", "grid_gap": "16px"}
         row = widgets.Box([panel.box for panel in self.panels], layout=layout)
-        caption = widgets.HTML(f'<p style="line-height:1.4"><em>{escape(self.caption)}</em></p>')
+        caption = widgets.HTML(
+            plain_html(f'<p style="line-height:1.4"><em>{escape(self.caption)}</em></p>')
+        )
         return widgets.VBox([row, caption], layout={"max_width": "780px"})
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """A still picture, with the widget for a live notebook or with frames for the report."""
         stills = [np.array(m.frame(m.fit.hypers).image.convert("RGB")) for m in self.models]
         still = encode(Image.fromarray(np.hstack(stills)).quantize())
-        bundle: dict[str, Any] = {"image/png": b64encode(still).decode(), "text/plain": ALT}
+        alt = f"Contours at the fitted values, for {listed(m.fit.name for m in self.models)}."
+        bundle: dict[str, Any] = {"image/png": b64encode(still).decode(), "text/plain": alt}
         if os.environ.get(EXPORTING):
             bundle[FRAMES] = {"caption": self.caption, "models": list(map(_frames, self.models))}
         else:
             bundle = self.widget._repr_mimebundle_() | bundle
-        return bundle, {"image/png": {"width": 720, "alt": ALT}}
+        return bundle, {
+            "image/png": {"width": 360 * len(stills), "alt": alt},
+            MARK: {"still": True},
+        }
 
 
-class Panel:
-    """One model's widgets. A move redraws this panel alone."""
+def _pair(pair: Sequence[int | str] | None, names: list[str]) -> tuple[int, int]:
+    chosen = (0, 1) if pair is None else pair
+    places = [names.index(j) if j in names else j for j in chosen]
+    if len(set(places)) != 2 or len(places) != 2 or not set(places) <= set(range(len(names))):
+        raise ValueError(f"pair must be two of the inputs {names}, by name or place, not {pair!r}")
+    return int(places[0]), int(places[1])
 
-    def __init__(self, model: Sweeps) -> None:
-        self.model, self.hypers, self.last = model, model.fit.hypers.copy(), model.places[2]
-        self.image = widgets.Image(format="png", layout={"width": "100%", "margin": "0"})
-        self.readout = widgets.HTML()
-        self.sliders = {}
-        for place, label in zip(model.places, model.labels, strict=True):
-            # The browser snaps a slider to its steps, so the fit has to lie on one.
-            low, home, high = np.log10(
-                [model.stops[place][0], self.hypers[place], model.stops[place][-1]]
-            )
-            step = (high - home) / 100
-            slider = self.sliders[place] = widgets.FloatLogSlider(
-                self.hypers[place],
-                min=home - step * int((home - low) / step + 1e-6),
-                max=high,
-                step=step,
-                description=plain_html(escape(label), "span"),
-                description_allow_html=True,
-                readout_format=".3g",
-                style={"handle_color": model.colour},
-                layout={"width": "auto"},
-            )
-            slider.observe(partial(self._moved, place), "value")
-        self.button = widgets.Button(description="Back to the fit")
-        self.button.on_click(self._reset)
-        title = widgets.HTML(f'<b style="color:{model.colour}">{model.fit.name}</b>')
-        parts = [title, self.image, *self.sliders.values(), self.readout, self.button]
-        self.box = widgets.VBox(parts, layout={"flex": "1 1 300px", "max_width": "370px"})
-        self._redraw()
 
-    def _moved(self, place: int, change: dict[str, Any]) -> None:
-        # A slider's view echoes its value back, slightly rounded. That is no move.
-        if not np.isclose(change["new"], self.hypers[place], rtol=1e-4, atol=0):
-            self.hypers[place], self.last = change["new"], place
-            self._redraw()
-
-    def _reset(self, _: widgets.Button) -> None:
-        self.hypers = self.model.fit.hypers.copy()  # first, so that the sliders cause no redraws
-        for place, slider in self.sliders.items():
-            slider.value = self.hypers[place]
-        self._redraw()
-
-    def _redraw(self) -> None:
-        frame = self.model.frame(self.hypers.copy())
-        self.image.value = encode(frame.image, compress_level=1)
-        self.readout.value = self.model.readout(frame, self.last)
+def _fit_own(x: Array, y: Array, covf: Callable, start: ArrayLike | None) -> Fit:
+    if start is None and hasattr(covf, "given"):
+        start = best_hypers(x, y, covf)
+    hypers = gp_find_hypers(x, y, covf, np.ones(count_hypers(covf, x)) if start is None else start)
+    built_in = (name for name, cov in COVARIANCES.items() if covf in (cov, accelerated(cov)))
+    name = next(built_in, getattr(covf, "__name__", "your covariance"))
+    return Fit(name, x, y, hypers, covf=covf)
 
 
 def _fit_both(x: Array, y: Array) -> list[Fit]:
@@ -146,11 +127,16 @@ def _frames(model: Sweeps) -> dict[str, Any]:
             webp = encode(frame.image, "webp", lossless=True, method=1, quality=0)
             frames.append(
                 {
-                    "image": f"data:image/webp;base64,{b64encode(webp).decode()}",
+                    "image": data_url(webp, "webp"),
                     "value": number(frame.hypers[place]),
                     "readout": model.readout(frame, place),
                 }
             )
         home = int(np.abs(model.stops[place] - model.fit.hypers[place]).argmin())
         sliders.append({"label": label, "home": home, "frames": frames})
-    return {"name": model.fit.name, "colour": model.colour, "sliders": sliders}
+    return {
+        "name": model.fit.name,
+        "colour": model.colour,
+        "sliders": sliders,
+        "first": model.first,
+    }

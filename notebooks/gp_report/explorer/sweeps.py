@@ -9,8 +9,8 @@ from scipy.linalg import LinAlgError
 
 from gp_helpers import FLOOR, Array
 
-from ..display.style import COLOURS, short
-from ..fitting.fits import Fit, step_budget
+from ..display.style import COLOURS, OTHER, short
+from ..fitting.fits import STEP_BUDGET, Fit
 from ..numerals import decimals, number
 from .canvas import Canvas
 
@@ -27,18 +27,22 @@ class Frame:
 
 class Sweeps:
     def __init__(self, fit: Fit, canvas: Canvas) -> None:
-        self.fit, self.canvas, self.colour = fit, canvas, COLOURS[fit.name]
+        self.fit, self.canvas, self.colour = fit, canvas, COLOURS.get(fit.name, OTHER)
         plane = canvas.plane
         self.places = [0, 1, *(2 + j for j in plane.pair)]  # of the sliders, in hypers
-        self.labels = ["σ", "η", *(f"ρ {short(plane.inputs[j], 12)}" for j in plane.pair)]
+        self.labels = ["σ", "η", *(f"ρ {short(plane.inputs[j], 14)}" for j in plane.pair)]
+        if fit.name not in COLOURS:  # only its author knows what the others mean
+            self.places = list(range(len(fit.hypers)))
+            self.labels = ["σ", *(f"hypers[{place}]" for place in self.places[1:])]
+        self.first = min(2, len(self.places) - 1)  # the slider whose curve is shown at first
         cost = fit.routes.cost(fit.scaled_hypers)
-        self.patience = 4 * step_budget(len(fit.y))
+        self.patience = 4 * max(STEP_BUDGET, cost)
         self.stops = {place: self._stops(place, cost) for place in self.places}
         self._curve: tuple[tuple[float, ...], list[float]] = (), []
 
     def _stops(self, place: int, cost: float) -> Array:
         """Values from one end of a slider to the other, through the fit. Fewer if each is slow."""
-        fit, side = self.fit, 8 if cost < 0.01 else 3
+        fit, side = self.fit, 8 if cost < 0.01 and self.fit.name in COLOURS else 3
         low = fit.scaled_hypers.copy()
         low[place] = min(max(low[place] / REACH, FLOOR), low[place])
         while fit.routes.cost(low) > max(0.15, 3 * cost):  # short rhos are costly on large tables

@@ -47,6 +47,10 @@ class Scores:
         """The first's squared error less the second's. Pairing cancels the noise they share."""
         return Estimate.of(self.residuals[first] ** 2 - self.residuals[second] ** 2)
 
+    def saving(self, first: str, second: str) -> float:
+        """The share by which the first's error is below the second's."""
+        return 1 - self.mse(first).mean / self.mse(second).mean
+
     def better(self, first: str, second: str) -> str | None:
         """The one with less error, if the gap is over two standard errors."""
         gap = self.difference(first, second)

@@ -1,9 +1,9 @@
 """A user's table -> the cases to fit, with a note of everything that was left out."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from os import PathLike
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -11,192 +11,213 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-from ..numerals import counted, listed
-from .columns import typed_column
-from .tables import read_table
+from ..numerals import counted, listed, spans
+from .frames import BLANK, as_frame, as_labels, as_numbers, one_column, require, typed
 
-MAX_ROWS, MAX_INPUTS = 1_000_000, 20
-
-
-def load_columns(
-    table: str | PathLike[str],
-    response: str | None = None,
-    inputs: Sequence[str] | None = None,
-    test: str | PathLike[str] | None = None,
-) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame | None, pd.Series | None]:
-    """The four arguments of `compare`, from files.
-
-    The response defaults to the last column, and the inputs to the other numeric ones.
-    """
-    if inputs and response is None:
-        response = read_table(table, columns=[]).columns[-1]
-    frame = read_table(table, None if inputs is None else [*inputs, response or ""])
-    notes, names = frame.attrs["notes"], list(frame.columns)
-    response = names[-1] if response is None else response
-    for name in [response, *(inputs or [])]:
-        if name not in names:
-            raise ValueError(f"there is no column {name!r}. The columns are {_quoted(names)}")
-    if inputs and (response in inputs or len(set(inputs)) < len(inputs)):
-        raise ValueError("name each column once, as either the response or an input")
-
-    others = [name for name in names if name != response]
-    # `Cases` leaves out text, and says so.
-    kept = list(inputs or (name for name in others if frame[name].dtype.kind != "M"))
-    if text := [name for name in inputs or [] if frame[name].dtype.kind not in "fM"]:
-        raise ValueError(f"{_quoted(text)} cannot be an input: it holds text, not numbers")
-    if unused := [name for name in others if name not in kept]:
-        why = "not among the inputs asked for" if inputs else "dates are used only if asked for"
-        notes.append(f"Left out {listed(unused)}: {why}.")
-    x = frame[kept]
-    x.attrs["notes"] = notes
-    if test is None:
-        return x, frame[response], None, None
-    needed = [name for name in kept if x[name].dtype.kind in "fM"] + [response]
-    held_out = read_table(test, needed)
-    if absent := [name for name in needed if name not in held_out]:
-        raise ValueError(
-            f"the test table lacks {_quoted(absent)}. Its columns are {_quoted(held_out.columns)}"
-        )
-    return x, frame[response], held_out[needed[:-1]], held_out[response]
+MAX_ROWS, MAX_INPUTS = 1_000_000, 50
+TO_KEEP = "To keep it, name it in keep= (or among the inputs, for a file)."
 
 
-@dataclass
+@dataclass(frozen=True)
+class Column:
+    """An input or the response. A category's values are places in `levels`, or -1 if unseen."""
+
+    name: str
+    levels: list[str] | None = None
+    is_date: bool = False
+
+    @classmethod
+    def of(cls, column: pd.Series) -> "Column":
+        if column.dtype.kind in "iufmM":
+            return cls(str(column.name), is_date=column.dtype.kind == "M")
+        # A rare "South" or "south." beside a common "south" is a slip of the keys.
+        counts = as_labels(column).value_counts()
+        usual = counts.groupby(counts.index.map(_plain), observed=True).transform("max")
+        return cls(str(column.name), list(counts.index[5 * counts > usual]))
+
+    def values(self, column: pd.Series) -> Array:
+        if self.levels is None:
+            is_declared = isinstance(column.dtype, pd.CategoricalDtype)
+            values = as_numbers(typed(column.astype(object) if is_declared else column))
+            if values is None:
+                raise ValueError(f"column {self.name!r} holds text, where the fit had numbers")
+            return values
+        if self.levels[:2] == ["False", "True"] and column.dtype.kind in "iuf":
+            column = column.map({0: False, 1: True})
+        places = {spell(level): k for spell in (_plain, str) for k, level in enumerate(self.levels)}
+        labels = as_labels(column)
+        known = [places.get(label, places.get(_plain(label), -1)) for label in labels.categories]
+        return np.array(known, float)[labels.codes]
+
+
+@dataclass(frozen=True)
 class Cases:
-    """Complete, distinct training cases, and how to read other rows in the same way."""
+    """Complete training cases, and how to read other rows in the same way."""
 
     x: Array
     y: Array
-    inputs: list[str]
-    response: str
+    groups: NDArray[np.intp] | None
+    index: pd.Index  # what the user's table calls each row
+    columns: list[Column]
+    target: Column
     notes: list[str]
     offered: list[str]  # every column of the table, used or not
     named: bool  # whether the names are the user's
 
     @classmethod
-    def of(cls, x: Any, y: Any) -> "Cases":
-        frame, named = _frame(x, "x")
-        notes = list(frame.attrs.get("notes", []))
-        response, responses = _response(y, len(frame), "y")
+    def of(cls, x: Any, y: Any, group: Any = None, keep: Collection[str] = ()) -> "Cases":
+        frame, named = as_frame(x, "x")
         if len(frame) > MAX_ROWS:
             raise ValueError(f"{len(frame):,} rows is over the limit of {MAX_ROWS:,}")
+        keep = [keep] if isinstance(keep, str) else list(keep)
+        require([*keep, *([group] if isinstance(group, str) else [])], frame.columns, "x")
+        notes, keep = list(frame.attrs.get("notes", [])), keep + frame.attrs.get("keep", [])
+        response = typed(one_column(y, len(frame), "y"))
+        target = _target(response)
+        if group is not None:
+            group = (
+                frame[group] if isinstance(group, str) else one_column(group, len(frame), "group")
+            )
 
-        columns = {}
-        for name, column in frame.items():
-            values = _numbers(column)
-            if values is None:
-                notes.append(f"Left out {name}: it holds text.")
-            elif pd.Series(values).nunique() < 2:
-                notes.append(f"Left out {name}: it is empty or never varies.")
+        inputs = {}
+        for name in frame:
+            column = typed(frame[name])
+            if reason := _unusable(column, group, name in keep or frame.shape[1] == 1):
+                notes.append(f"Left out {name}: {reason}")
             else:
-                columns[name] = values
-                if column.dtype.kind == "M":
-                    notes.append(f"{name} is measured in days since 1970.")
+                inputs[name] = Column.of(column), column
+        columns = [column for column, _ in inputs.values()]
+        notes += [f"{c.name} is measured in days since 1970." for c in columns if c.is_date]
+        notes += [
+            f"Empty cells of {c.name} count as a level."
+            for c in columns
+            if BLANK in (c.levels or [])
+        ]
         if not columns:
-            raise ValueError("there is no input: no column but the response has numbers that vary")
+            raise ValueError(f"there is no input. {' '.join(notes)}")
         if len(columns) > MAX_INPUTS:
             raise ValueError(
                 f"{len(columns)} inputs is over the limit of {MAX_INPUTS}: choose some"
             )
 
-        rows = _complete(np.column_stack([*columns.values(), responses]), "row", notes)
-        copies = _copies(rows)
-        if copies.any():
-            notes.append(f"Left out {counted(copies.sum(), 'exact duplicate')} of earlier rows.")
-        rows, needed = rows[~copies], max(10, 3 * len(columns))
-        if len(rows) < needed:
-            raise ValueError(f"too few rows: {len(rows)} usable, and these inputs need {needed}")
-        if np.ptp(rows[:, -1]) == 0:
-            raise ValueError(f"the response {response!r} is constant: there is nothing to explain")
-        x, y = rows[:, :-1].copy(), rows[:, -1].copy()
-        return cls(x, y, list(columns), response, notes, list(frame.columns), named)
+        values = np.column_stack([column.values(cells) for column, cells in inputs.values()])
+        responses, groups = _responses(target, response), None
+        missing = np.isnan(values).any(1) | np.isnan(responses)
+        if group is not None:
+            labels = as_labels(group)
+            groups, missing = labels.codes.astype(np.intp), missing | (labels == BLANK)
+        offered = list(frame.columns)
+        cases = cls(values, responses, groups, frame.index, columns, target, notes, offered, named)
+        if missing.any():
+            places = cases.places(np.flatnonzero(missing))
+            notes.append(
+                f"Left out {counted(missing.sum(), 'row')} with a missing value: {places}."
+            )
+        return cases.subset(~missing)._checked()
+
+    def subset(self, rows: np.ndarray) -> "Cases":
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, index=self.index[rows])
+
+    def _checked(self) -> "Cases":
+        """A designed experiment repeats its settings, so it can do with fewer rows."""
+        n, p = self.x.shape
+        measured = sum(2 * len(np.unique(column)) > n for column in self.x[:200].T)
+        needed = max(4, p + 1, 10 * bool(measured), 3 * measured)
+        if n < needed:
+            raise ValueError(f"too few rows: {n} usable, and these inputs need {needed}")
+        if np.ptp(self.y) == 0:
+            raise ValueError(
+                f"the response {self.response!r} is constant: there is nothing to explain"
+            )
+        if not np.ptp(self.x, axis=0).any():
+            raise ValueError("no input varies in the rows that are complete")
+        if self.groups is not None and np.ptp(self.groups) == 0:
+            raise ValueError("every row is in the same group")
+        return self
+
+    @property
+    def inputs(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def response(self) -> str:
+        return self.target.name
+
+    @property
+    def outcome(self) -> str:
+        """For a response of two outcomes, the one that counts as 1."""
+        return f"{self.response} = {(self.target.levels or ['1'])[-1]}"
+
+    def places(self, rows: Collection[int]) -> str:
+        """Rows as their owner knows them: by line in a file, or by a table's index."""
+        labels = self.index[list(rows)]
+        if labels.dtype.kind in "iu":
+            return spans(labels, "line" if labels.name == "line" else "row")
+        more = [f"{len(labels) - 12:,} more"] * (len(labels) > 12)
+        return f"row{'s' * (len(labels) > 1)} {listed([*map(str, labels[:12]), *more])}"
 
     def inputs_of(self, x: Any, name: str) -> Array:
         """The inputs (m, p) among x's columns: by name if both tables have names, else by place."""
-        frame, named = _frame(x, name)
+        frame, named = as_frame(x, name)
         if not (named and self.named):
             if frame.shape[1] not in (len(self.offered), len(self.inputs)):
                 raise ValueError(f"{name} has {frame.shape[1]} columns, not {len(self.offered)}")
             frame.columns = self.offered if frame.shape[1] == len(self.offered) else self.inputs
-        columns = [_numbers(frame[n]) if n in frame else None for n in self.inputs]
-        if absent := [n for n, values in zip(self.inputs, columns, strict=True) if values is None]:
-            raise ValueError(f"{name} has no numeric column {_quoted(absent)}")
-        return np.array(columns).T
+        require(self.inputs, frame.columns, name)
+        return np.column_stack([column.values(frame[column.name]) for column in self.columns])
 
-    def test_cases(self, x: Any, y: Any) -> tuple[Array, Array]:
-        inputs = self.inputs_of(x, "x_test")
-        rows = np.column_stack([inputs, _response(y, len(inputs), "y_test")[1]])
-        rows = _complete(rows, "test row", self.notes)
-        if len(rows) < 2:
+    def test_cases(self, x: Any, y: Any) -> "Cases":
+        """The complete rows of a test table. Its notes say what was left out of it."""
+        inputs, index = self.inputs_of(x, "x_test"), as_frame(x, "x_test")[0].index
+        responses = _responses(self.target, one_column(y, len(inputs), "y_test"))
+        test = replace(self, x=inputs, y=responses, groups=None, index=index, notes=[])
+        missing = np.isnan(inputs).any(1) | np.isnan(responses)
+        if missing.any():
+            count, places = counted(missing.sum(), "test row"), test.places(np.flatnonzero(missing))
+            test.notes.append(f"Left out {count} with a missing value: {places}.")
+        if (~missing).sum() < 2:
             raise ValueError("the test table needs at least two complete rows")
-        return rows[:, :-1], rows[:, -1]
+        return test.subset(~missing)
 
 
-def _frame(x: Any, name: str) -> tuple[pd.DataFrame, bool]:
-    if np.ndim(x) not in (1, 2) and not isinstance(x, dict):
-        raise ValueError(f"{name} must be a table, with a row for each case")
-    frame = pd.DataFrame(x)
-    named = all(isinstance(column, str) for column in frame.columns)
-    if frame.columns.has_duplicates:
-        raise ValueError(f"{name} has two columns with one name")
-    frame.attrs = getattr(x, "attrs", {})
-    return frame if named else frame.set_axis(
-        [f"x{j + 1}" for j in range(frame.shape[1])], axis=1
-    ), named
+def _plain(level: str) -> str:
+    """Short codes keep their case, as the genotypes Aa and aa must."""
+    return normalize("NFKC", level).casefold().rstrip(".") if len(level) > 3 else level
 
 
-def _response(y: Any, n: int, name: str) -> tuple[str, Array]:
-    frame, named = _frame(y, name)
-    if frame.shape != (n, 1):
-        raise ValueError(f"{name} has shape {frame.shape}, but the inputs need {n} rows, 1 column")
-    label = frame.columns[0] if named else "y"
-    values = _numbers(frame.iloc[:, 0].rename(label))
-    if values is None or frame.dtypes.iloc[0].kind == "M":
-        raise ValueError(f"the response {label!r} does not hold numbers")
-    return label, values
+def _target(response: pd.Series) -> Column:
+    """A response is numbers, or two outcomes of which the second counts as 1."""
+    target = Column.of(response)
+    if target.levels is not None:
+        target = replace(target, levels=[level for level in target.levels if level != BLANK])
+    if target.is_date or len(target.levels or []) > 2:
+        raise ValueError(
+            f"the response {target.name!r} holds neither numbers nor just two outcomes"
+        )
+    return target
 
 
-def _numbers(column: pd.Series) -> Array | None:
-    """A column as floats, with NaN where missing; None if it is text."""
-    if column.dtype.kind == "O":
-        column = typed_column(column.astype(str).fillna("").reset_index(drop=True))
-    if column.dtype.kind == "M":
-        column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
-    if column.dtype.kind == "m":
-        column = column / pd.Timedelta(days=1)
-    if column.dtype.kind not in "biuf":
-        return None
-    values = column.to_numpy(float, na_value=np.nan)
-    if np.isinf(values).any():
-        raise ValueError(f"column {column.name!r} is infinite at index {np.isinf(values).argmax()}")
-    return values
+def _responses(target: Column, response: pd.Series) -> Array:
+    values = target.values(response)
+    return values if target.levels is None else np.where(values < 0, np.nan, values)
 
 
-def _complete(rows: Array, noun: str, notes: list[str]) -> Array:
-    missing = np.isnan(rows).any(1)
-    if missing.any():
-        notes.append(f"Left out {counted(missing.sum(), noun)} with a missing value.")
-    return rows[~missing]
-
-
-def _copies(rows: Array) -> NDArray[np.bool_]:
-    """Which rows repeat an earlier one, unless such ties are what coarse measurement would give.
-
-    A copy tells the model that there is no noise. But where inputs and response take few values,
-    honest replicates often tie, and dropping those would bias the fit.
-    """
-    table = pd.DataFrame(rows)
-    repeats = table.duplicated().to_numpy()
-    if not repeats.any():
-        return repeats
-
-    def pairs(columns: pd.DataFrame) -> float:
-        counts = columns.value_counts().to_numpy(float)
-        return (counts * (counts - 1) / 2).sum()
-
-    same_x, same_y, same_both = pairs(table.iloc[:, :-1]), pairs(table.iloc[:, -1:]), pairs(table)
-    chance = (same_y - same_both) / max(len(rows) * (len(rows) - 1) / 2 - same_x, 1)
-    return repeats & (same_both / same_x > min(10 * chance, 0.9))
-
-
-def _quoted(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names))
+def _unusable(column: pd.Series, group: pd.Series | None, wanted: bool) -> str:
+    """Why a column is no input; empty if it is one."""
+    n, distinct, is_text = len(column), column.nunique(), column.dtype.kind == "O"
+    if distinct + (is_text and column.hasnans) < 2:
+        return "it is empty or never varies. To keep it, add rows in which it differs."
+    may_be_group = group is not None and (is_text or column.name == group.name)
+    if may_be_group and np.array_equal(pd.factorize(column)[0], pd.factorize(group)[0]):
+        return "it names the groups."
+    if wanted:
+        return ""
+    if is_text and distinct > 0.8 * column.count():
+        return f"nearly every row has a different text, as an identifier does. {TO_KEEP}"
+    if not is_text and column.count() < n / 2:
+        return f"it is missing in most rows. {TO_KEEP}"
+    may_count = column.dtype.kind in "iuf" and distinct == n and column.min() in (0, 1)
+    if may_count and (np.diff(np.sort(column)) == 1).all():
+        return f"it counts the rows, as an identifier does. {TO_KEEP}"
+    return ""

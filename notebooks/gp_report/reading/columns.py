@@ -1,20 +1,19 @@
 """Cells of text -> columns of numbers, dates or text. A stray cell is an error, never a guess."""
 
 import re
-from collections.abc import Collection
-from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "--", "?"}
 # Signs that do not change a number's meaning within one column.
-TIDY = str.maketrans({"−": "-", **dict.fromkeys("$€£%\u00a0\u202f’'")})
+TIDY = str.maketrans({"−": "-", "．": ".", **dict.fromkeys("$€£%\u00a0\u202f’'")})
 ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # (1.5) and 1.5- are negative
-NUMBER = re.compile(r"[-+]?((\d{1,3}( \d{3})+|\d)[\d.,]*|[.,]\d+)([eE][-+]?\d+)?")
 SPELLINGS = {
-    mark: rf"[-+]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
-    r"(?:[eE][-+]?\d+)?"
+    mark: re.compile(
+        rf"[-+]?((\d+|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?"
+    )
     for mark, group in {".": ", ", ",": ". "}.items()
 }
 
@@ -23,73 +22,72 @@ def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
 
 
+@lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     """Whether a cell looks like a number, whichever its decimal mark."""
-    return bool(NUMBER.fullmatch(_tidy(cell)))
+    return any(not np.isnan(_value(cell, mark)) for mark in ".,")
 
 
-def _tidy(cell: str) -> str:
-    return ACCOUNTING.sub(r"-\1\2", cell.translate(TIDY).strip())
+def _value(cell: str, mark: str) -> float:
+    if not SPELLINGS[mark].fullmatch(cell) and not SPELLINGS[mark].fullmatch(
+        cell := ACCOUNTING.sub(r"-\1\2", cell.translate(TIDY).strip())
+    ):
+        return np.nan
+    return float(cell.replace(" ", "").replace("," if mark == "." else ".", "").replace(",", "."))
 
 
-def typed_columns(
-    cells: pd.DataFrame, separator: str, strict: Collection[str] | None
-) -> pd.DataFrame:
-    """Type each column. Those not in `strict` stay text if they cannot be read as numbers."""
-    mark = _decimal_mark(cells, separator)
-    columns = {}
-    for name, column in cells.items():
-        try:
-            columns[name] = typed_column(column, mark)
-        except ValueError:
-            if strict is None or name in strict:
-                raise
-            columns[name] = column
-    return pd.DataFrame(columns).reset_index(drop=True)
+def spelt_numbers(column: pd.Series, mark: str) -> pd.Series | None:
+    """The column's numbers, with NaN for its other cells; None unless numbers are most of it."""
+    if column.dtype.kind != "O":
+        return None if column.dtype.kind == "b" else column.astype(float)
+    sample = [str(cell) for cell in column.iloc[:: 1 + len(column) // 200].dropna()]
+    if 2 * sum(map(is_number, sample)) < sum(not is_missing(cell) for cell in sample):
+        return None
+    return column.map(
+        {
+            cell: _value(cell, mark) if isinstance(cell, str) else cell
+            for cell in column.dropna().unique()
+        }
+    ).astype(float)
 
 
 def typed_column(column: pd.Series, mark: str = ".") -> pd.Series:
     """Floats if most cells are numbers, datetimes if all are ISO dates, otherwise text."""
-    if mark == "." and "_" not in "".join(column.tolist()):  # Python would read 1_0 as 10
-        with suppress(ValueError):  # the usual case, and far quicker than what follows
-            if np.isfinite(numbers := column.astype(float)).all():
-                return numbers
-    column = column.astype(str).str.strip()
-    present = column[~column.str.lower().isin(MISSING)]
-    tidy = present.map(_tidy).astype(str)
-    valid = tidy.str.fullmatch(SPELLINGS[mark])
-    if 2 * (valid | tidy.str.fullmatch(NUMBER)).sum() >= len(present) and not _dotted_dates(tidy):
-        percent = present.str.endswith("%")
-        valid &= percent == (percent.mean() > 0.5)
-        if not valid.all():
-            row = valid.index[~valid][0]
-            raise ValueError(f"row {row}, column {column.name!r}: {column[row]!r} is not a number")
-        plain = tidy.str.replace(rf"[^-+\deE{mark}]", "", regex=True).str.replace(",", ".")
-        return plain.astype(float).reindex(column.index)
-    dates = pd.to_datetime(present, format="ISO8601", errors="coerce", utc=True)
-    return (dates.dt.tz_localize(None) if dates.notna().all() else present).reindex(column.index)
+    numbers = spelt_numbers(column, mark)
+    if column.dtype.kind != "O":
+        return column if numbers is None else numbers
+    distinct = pd.Index(column.unique()).dropna()
+    texts = pd.Series(distinct, distinct).astype(str).str.strip()
+    if numbers is not None:
+        present = column[column.isin(texts.index[~texts.str.lower().isin(MISSING)])].astype(str)
+        percent = present.str.rstrip().str.endswith("%")
+        strays = present[numbers[present.index].isna() | (percent != (percent.mean() > 0.5))]
+        if strays.empty:
+            return numbers
+        if len(texts) > 12 or strays.value_counts().min() < 3:  # else levels, such as 1, 2 and 3+
+            place = f"{column.index.name or 'row'} {strays.index[0]}, column {column.name!r}"
+            raise ValueError(f"{place}: {strays.iloc[0]!r} is not a number")
+    if len(texts) and re.match(r"\d{4}-\d\d", texts.iloc[0]):
+        dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+        if (dates.notna() | texts.str.lower().isin(MISSING)).all():
+            return column.map(dates.dt.tz_localize(None))
+    return column if texts.index.equals(pd.Index(texts)) else column.map(texts[texts != ""])
 
 
-def _dotted_dates(cells: pd.Series) -> bool:
-    return len(cells) > 0 and cells.head(50).str.fullmatch(r"\d+\.\d\d?\.\d+").all()
-
-
-def _decimal_mark(cells: pd.DataFrame, separator: str) -> str:
+def decimal_mark(rows: dict[int, list[str]], separator: str) -> str:
     """The mark that explains more cells. Only 1,234 and 1.234 can be read both ways."""
-    sample = cells.iloc[:: 1 + len(cells) // 2000]
-    if separator != ";" and "," not in "".join(sample.to_numpy().flat):
-        return "."
-    sample = sample.stack().map(_tidy).astype(str)
-    point, comma = (sample.str.fullmatch(SPELLINGS[mark]) for mark in ".,")
-    if point.sum() != comma.sum():
-        return "." if point.sum() > comma.sum() else ","
-    # Otherwise trust the mark that goes with the separator, unless the other one appears.
     usual, other = (",", ".") if separator == ";" else (".", ",")
-    doubtful = sample[point & sample.str.contains(other, regex=False)]
-    if len(doubtful) and separator != ",":
-        (row, name), cell = next(doubtful.items())
+    cells = [(line, cell) for line, row in rows.items() for cell in row if other in cell]
+    if not (cells := [(line, cell) for line, cell in cells if is_number(cell)]):
+        return usual
+    every = [cell for row in rows.values() for cell in row]
+    fits = {
+        mark: sum(not np.isnan(_value(cell, mark)) for cell in every) for mark in (usual, other)
+    }
+    if fits[usual] == fits[other] and separator != ",":
         raise ValueError(
-            f"row {row}, column {name!r}: the {other!r} in {cell!r} could mark thousands or "
-            "decimals. Save the table as comma-separated text, without thousands separators"
+            f"line {cells[0][0]}: the {other!r} in {cells[0][1]!r} could mark "
+            "thousands or decimals. "
+            "Save the table as comma-separated text, without thousands separators"
         )
-    return usual if sample[point].str.contains(",").any() else "."
+    return usual if fits[usual] >= fits[other] else other

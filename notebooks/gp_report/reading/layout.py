@@ -1,111 +1,107 @@
-"""Rows of cells -> the table among them: its header and body, without titles or footers."""
+"""The top of a file -> its separator, its header, and the line on which its cases start."""
 
+import csv
 import re
 from collections import Counter
 from itertools import islice
 
-import pandas as pd
-
-from ..numerals import counted
 from .columns import is_missing, is_number
 
-SAMPLE_ROWS = 200  # enough to see a table's layout
-SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average"}
+SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
+UNIT = re.compile(
+    r"[(\[].*|.*[/%°$€£].*|-+|[kmcdµμnMG]?(m|g|s|l|L|N|J|W|V|A|Pa|Hz|mol|bar)[23²³]?|[CFKh]|"
+    r"(rpm|ppm|min|sec|hour|day|year|yr|deg|percent|pct|count|unit|text|number|lb|ft|in|mph)s?"
+)
 
-Row = tuple[str, ...]  # tuples, because millions of lists keep the garbage collector busy
-Rows = dict[int, Row]  # cells, by the row number that an editor would show
-
-
-def find_table(rows: Rows, separator: str, notes: list[str]) -> pd.DataFrame:
-    """The body as text, with the header's names for columns and row numbers for an index."""
-    if not rows:
-        raise ValueError("the file is empty")
-    sample = [row for row in islice(rows.values(), SAMPLE_ROWS) if any(map(is_number, row))]
-    if not sample:
-        raise ValueError("found no rows of numbers")
-    width = Counter(map(len, sample)).most_common(1)[0][0]
-    sample = [row for row in sample if len(row) == width]
-    numeric = [j for j in range(width) if _mostly_numbers([row[j] for row in sample])]
-    header, start = _find_header(rows, width, numeric)
-    if above := sum(n < start and n != header for n in islice(rows, SAMPLE_ROWS)):
-        notes.append(f"Skipped {counted(above, 'line')} of text above the data.")
-
-    names = [" ".join(name.split()) for name in rows[header]] if header else []
-    if names and names[0].startswith("# "):  # NumPy's savetxt marks its header as a comment
-        names[0] = names[0][2:]
-    if separator == " " and len(names) > width:
-        names = names[1:] if names[0] == "#" else names
-        if len(names) > width:
-            raise ValueError(f"row {header} has {len(names)} headings for {width} columns")
-    if names and separator != " " and (len(names) > width or not any(r[-1] for r in sample)):
-        width = max(width, len(names))  # not every program writes a row's trailing empty cells
-        names += [""] * (width - len(names))
-    names = [""] * (width - len(names)) + names  # R's write.table gives row names no heading
-    body = {n: row for n, row in rows.items() if n >= start and not _is_comment(row)}
-    while len(body) > 1 and _is_footer(last := next(reversed(body)), body, width):
-        notes.append(f"Skipped row {last}, a note or summary below the table.")
-        del body[last]
-    for number, row in body.items():
-        if len(row) != width and (separator == " " or "".join(row[width:]).strip()):
-            raise ValueError(
-                f"row {number} has {len(row)} cells, but the table has {width} columns"
-            )
-
-    cells = pd.DataFrame(list(body.values()), index=list(body), dtype=object)
-    cells = cells.reindex(columns=range(width), fill_value="").fillna("")
-    cells = cells[[j for j in cells if names[j] or any(map(str.strip, cells[j]))]]
-    if header and not names[first := cells.columns[0]] and cells[first].is_unique:
-        notes.append("Left out the first column: it has no heading, so it holds row names.")
-        cells = cells.drop(columns=first)
-    cells.columns = [names[j] or f"V{place}" for place, j in enumerate(cells, 1)]
-    if cells.columns.has_duplicates:
-        raise ValueError(f"two columns are named {cells.columns[cells.columns.duplicated()][0]!r}")
-    return cells
+Rows = dict[int, list[str]]  # cells, by the line on which the row starts
 
 
-def _mostly_numbers(cells: list[str]) -> bool:
-    return 2 * sum(map(is_number, cells)) > sum(not is_missing(cell) for cell in cells)
+def top_rows(lines: list[str], separator: str) -> Rows:
+    if separator == " ":
+        lines = [" ".join(line.split()) for line in lines]
+    reader, rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), {}, 1
+    for row in reader:
+        if "".join(row).strip():
+            rows[line] = [cell.strip() for cell in row]
+        line = reader.line_num + 1
+    return rows
 
 
-def _find_header(rows: Rows, width: int, numeric: list[int]) -> tuple[int, int]:
-    """The row numbers of the header (0 if there is none) and of the first row of data."""
-    header = start = 0
-    for number, row in islice(rows.items(), SAMPLE_ROWS):
-        cells = [row[j].strip() for j in numeric if j < len(row) and not is_missing(row[j])]
-        numbers, filled = sum(map(is_number, cells)), sum(bool(cell.strip()) for cell in row)
-        mistyped = numbers and all(re.match(r"[-+.]?\d", cell) for cell in cells)
-        if not header and _is_numbering(cells, rows, number):
-            header = number
-        elif (mistyped or 2 * numbers > len(cells)) and 2 * len(cells) > len(numeric):
-            return header, start or number
-        elif header and (numbers or not cells):  # data, though partly missing or mistyped
-            start = start or (number if len(row) >= width else 0)
-        elif header and _is_units(row):
+def find_separator(lines: list[str]) -> str:
+    """The right one gives rows of one width, and leaves no likelier one between numbers."""
+
+    def merit(separator: str) -> tuple[bool, float]:
+        rows = list(top_rows(lines[:60], separator).values())
+        width, agreeing = Counter(map(len, _numeric(rows))).most_common(1)[0]
+        likelier = re.escape(SEPARATORS[: SEPARATORS.index(separator)])
+        joined = re.compile(rf"\d[{likelier} ]+[-+]?\d" if likelier else r"\d +-?\d|\t")
+        cells = [cell for row in _numeric(rows) for cell in row]
+        unsplit = sum(bool(joined.search(cell)) and not is_number(cell) for cell in cells)
+        numbers = any(map(is_number, cells))
+        return width > 1, numbers + round(agreeing / len(rows) * (1 - unsplit / len(cells)), 1)
+
+    return max(SEPARATORS, key=merit)
+
+
+def _numeric(rows: list[list[str]]) -> list[list[str]]:
+    return [row for row in rows if any(map(is_number, row))] or rows
+
+
+def find_header(rows: Rows, spaced: bool) -> int:
+    """The header's line, or 0 if there is none."""
+    body = _numeric(list(rows.values()))
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
+    used = [j for j, cells in enumerate(columns) if 2 * sum(map(bool, cells)) > len(cells)]
+    numeric = [
+        j
+        for j in used
+        if 2 * sum(map(is_number, columns[j])) > sum(not is_missing(c) for c in columns[j])
+    ]
+    header = 0
+    for line, row in islice(rows.items(), 100):
+        cells, filled = (
+            [row[j] for j in numeric if j < len(row) and row[j]],
+            list(filter(None, row)),
+        )
+        numbers = [cell for cell in cells if re.match(r"[-+−(.$€£]*\d", cell) or is_missing(cell)]
+        if numeric and 2 * len(numbers) > len(numeric) and any(map(is_number, cells)):
+            if header or len(numbers) == len(cells):
+                return header or _numbers_as_header(line, row, numeric, columns)
+        elif 2 * len(filled) <= len(used) or len(filled) < min(2, len(used)) or header and numbers:
             continue
-        elif len(row) >= width - 1 and filled >= max(len(numeric) - 1, min(2, width)):
-            header, start = number, 0
-    return header, start or next((number for number in rows if number > header), header)
+        is_case = any(cell in columns[j] for j, cell in enumerate(row[:width]) if cell)
+        is_units = len(set(filled)) < len(filled) or 2 * sum(
+            bool(UNIT.fullmatch(c)) for c in filled
+        ) >= len(filled)
+        if not numeric and len(row) == width:
+            return line
+        if header and (is_case or is_units):
+            continue
+        if header == line - 1 > 0 and not spaced and sum(map(bool, rows[header])) >= len(filled):
+            raise ValueError(
+                f"line {header} or line {line} could be the header: choose with header="
+            )
+        header = line
+    return header
 
 
-def _is_numbering(cells: list[str], rows: Rows, number: int) -> bool:
-    """pandas heads unnamed columns 0, 1, 2. In a table of whole numbers that could be data."""
-    if len(cells) < 2 or cells != list(map(str, range(len(cells)))):
-        return False
-    return sum("." in cell for cell in rows.get(number + 1, [])) >= 2
-
-
-def _is_units(row: Row) -> bool:
-    """Whether a row below the header gives units: unlike names, they repeat or sit in brackets."""
-    filled = [cell.strip() for cell in row if cell.strip()]
-    return len(set(filled)) < len(filled) or all(cell[0] in "([-" for cell in filled)
-
-
-def _is_comment(row: Row) -> bool:
-    return row[0].startswith("#") and not any(map(is_number, row))
-
-
-def _is_footer(number: int, body: Rows, width: int) -> bool:
-    filled = [cell for cell in body[number] if cell.strip()]
-    if filled[0].lower().strip(": ") in SUMMARIES:  # unless "average" is a category
-        return sum(filled[0] in row for row in body.values()) == 1
-    return width > 1 and not any(is_number(cell) or is_missing(cell) for cell in filled)
+def _numbers_as_header(
+    line: int, row: list[str], numeric: list[int], columns: list[tuple[str, ...]]
+) -> int:
+    """A first row of whole numbers that count up, above fractions, names its columns."""
+    cells = [row[j] for j in numeric if j < len(row) and row[j]]
+    if len(cells) < 2 or not all(map(str.isdigit, cells)):
+        return 0
+    whole = [j for j in numeric if not any(re.search(r"[.,]", cell) for cell in columns[j])]
+    if cells == list(map(str, range(len(cells)))) and len(numeric) - len(whole) > 1:
+        return line  # as pandas writes
+    if (
+        list(map(int, cells)) == list(range(int(cells[0]), int(cells[-1]) + 1))
+        and int(cells[0]) > 1000
+    ):
+        raise ValueError(
+            f"line {line} could be a case or a header of years: give header={line}, or "
+            "header=0 for none"
+        )
+    return 0

@@ -1,92 +1,108 @@
-"""Files as people save them -> DataFrames. Splits them into cells for `layout` and `columns`."""
+"""Files as people save them -> DataFrames. Each line is a case, the header, or named in a note."""
 
 import csv
-import io
-import re
-from collections import Counter
-from collections.abc import Collection, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable
 from os import PathLike
 from pathlib import Path
-from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
-from bs4 import UnicodeDammit
 
-from .columns import is_number, typed_columns
-from .layout import SAMPLE_ROWS, Rows, find_table
+from ..numerals import spans
+from .cells import split_cells
+from .columns import is_missing, spelt_numbers, typed_column
+from .sources import WORKBOOKS, file_text, sheet_text
+from .summaries import summary_rows
 
 MAX_FILE_BYTES = 200e6
-SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
-TWO_NUMBERS = re.compile(r"[-+\d.,eE]+(\s+[-+\d.,eE]+)+")
 
 
-def read_table(path: str | PathLike[str], columns: Collection[str] | None = None) -> pd.DataFrame:
-    """Read CSV, TSV, space-aligned text, R's output or xlsx.
+def read_table(
+    path: str | PathLike[str],
+    columns: Collection[str] | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+) -> pd.DataFrame:
+    """Read separated text or a workbook. `header` is a line's number, from 1, or 0 for none.
 
     Numeric columns come back as floats, ISO dates as datetimes and the rest as text. Given
     `columns`, only those are checked for mistyped cells. `.attrs["notes"]` lists what was skipped.
     """
-    path = Path(path).expanduser()
+    table = read_lines(path, sheet, header, encoding)
+    check_cells(table, table.columns if columns is None else columns)
+    return table.reset_index(drop=True)
+
+
+def check_cells(table: pd.DataFrame, columns: Iterable[str]) -> None:
+    faults = table.attrs.pop("faults")
+    if fault := next((faults[name] for name in columns if name in faults), None):
+        raise ValueError(fault)
+
+
+def read_lines(
+    path: str | PathLike[str], sheet: str | None, header: int | None, encoding: str | None
+) -> pd.DataFrame:
+    """The table, indexed by line. A column with a mistyped cell stays text, for `check_cells`."""
+    path, faults = Path(path).expanduser(), {}
+    notes: list[str] = []
     if not path.is_file():
         raise FileNotFoundError(f"{path}: no such file")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB")
-    notes: list[str] = []
     try:
-        if path.suffix.lower() in {".xlsx", ".xlsm"}:
-            rows, separator = _sheet_rows(path, notes), ""
-        else:
-            rows, separator = _text_rows(path)
-        cells = find_table(rows, separator, notes)
-        table = typed_columns(cells, separator, columns)
-    except (ValueError, csv.Error) as error:
+        is_book = path.suffix.lower() in WORKBOOKS
+        text = sheet_text(path, sheet, notes) if is_book else file_text(path, encoding)
+        cells, mark = split_cells(text, "," if is_book else None, header, notes)
+        table = _cases(cells, mark, header is not None, notes)
+    except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path.name}: {error}") from None
-    table.attrs["notes"] = notes
+    for name in table:
+        try:
+            table[name] = typed_column(table[name], mark)
+        except ValueError as error:
+            faults[name] = f"{path.name}: {error}"
+    table.attrs = {"notes": notes, "faults": faults}
     return table
 
 
-def _sheet_rows(path: Path, notes: list[str]) -> Rows:
-    try:
-        book = pd.read_excel(path, None, header=None, dtype=str, na_filter=False, engine="openpyxl")
-    except (BadZipFile, KeyError):
-        raise ValueError("this is not an xlsx workbook") from None
-    name = max(book, key=lambda name: book[name].size)
-    if sum(sheet.size > 0 for sheet in book.values()) > 1:
-        notes.append(f"Read the workbook's largest sheet, {name}.")
-    return _numbered(iter(book[name].fillna("").to_numpy().tolist()))
-
-
-def _text_rows(path: Path) -> tuple[Rows, str]:
-    text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup
-    if text is None or "\0" in text:
-        raise ValueError("this is not a text table. Save it as CSV or xlsx")
-    separator = max(SEPARATORS, key=lambda s: _readability(text[:100_000], s))
-    return _numbered(_split(text, separator)), separator
-
-
-def _split(text: str, separator: str) -> Iterator[list[str]]:
-    lines: Iterator[str] = io.StringIO(text, newline=None)
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _numbered(rows: Iterator[list[str]]) -> Rows:
-    return {number: tuple(row) for number, row in enumerate(rows, 1) if "".join(row).strip()}
-
-
-def _readability(text: str, separator: str) -> tuple[bool, float]:
-    """The right separator gives rows of one width, with numbers, and no cell left unsplit."""
-    lines = list(_numbered(islice(_split(text, separator), SAMPLE_ROWS)).values())
-    rows = [row for row in lines if any(map(is_number, row))]
-    if not rows:
-        return False, 0
-    width, agreeing = Counter(map(len, rows)).most_common(1)[0]
-    likelier = set(SEPARATORS[: SEPARATORS.index(separator)])
-    cells = [cell.strip() for row in rows for cell in row]
-    unsplit = sum(
-        bool(likelier & set(cell) or TWO_NUMBERS.fullmatch(cell)) and not is_number(cell)
-        for cell in cells
+def _cases(cells: pd.DataFrame, mark: str, header_given: bool, notes: list[str]) -> pd.DataFrame:
+    """Without the rows that are empty, words or summaries."""
+    spelt = {name: spelt_numbers(cells[name], mark) for name in cells}
+    numbers = pd.DataFrame({name: v for name, v in spelt.items() if v is not None}, cells.index)
+    labels = cells.select_dtypes(exclude="number")
+    labels = (
+        labels.mask(numbers.reindex(columns=labels.columns).notna())
+        if len(labels.columns)
+        else labels
     )
-    return width > 1, round(agreeing / len(lines) * (1 - unsplit / len(cells)), 1)
+    bare = (
+        np.isnan(numbers.to_numpy()).all(1)
+        if len(numbers.columns)
+        else cells.isna().all(axis=1).to_numpy()
+    )
+    last, dropped, words = cells.index[~bare].max(), [], []
+    for line, row in cells[bare].iterrows():
+        said = [str(cell).strip() for cell in row.dropna() if str(cell).strip()]
+        in_numbers = [cell for cell in row[numbers.columns].dropna() if not is_missing(str(cell))]
+        if all(map(is_missing, said)):
+            dropped.append(line)
+        elif in_numbers or line > last or said[0].startswith("#"):
+            is_heading = (
+                len(set(said)) == len(row)
+                and said != list(cells)
+                and cells.index[~bare][0] < line < last
+            )
+            if is_heading and not header_given:
+                raise ValueError(f"line {line} starts a second table: choose one with header=")
+            words += list(cells.index[cells.index >= line]) if is_heading else [line]
+    if words:
+        notes.append(f"Left out {spans(words)}: words such as units or notes, or another table.")
+    if dropped or words:
+        cells, numbers, labels = (t.drop(index=dropped + words) for t in (cells, numbers, labels))
+    if cells.empty:
+        raise ValueError("found no rows of numbers")
+    if len(numbers.columns) and (rows := summary_rows(numbers.to_numpy(), labels)):
+        notes.append(f"Left out {spans(cells.index[rows])}: totals or averages of other rows.")
+        return cells.drop(index=cells.index[rows])
+    return cells

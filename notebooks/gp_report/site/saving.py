@@ -1,44 +1,41 @@
-"""Saved notebooks that read well unrun. `python -m gp_report.saving` refreshes them all."""
+"""Saved notebooks that read well unrun, and do not change when they are run again.
 
-from importlib.resources import files
-from pathlib import Path
+Installing the package turns this on as an extension of Jupyter's server.
+"""
+
 from typing import Any
 
-import nbformat
-
-from ..display.channels import WIDGET
-from .execution import ASSIGNMENT, execute, read_notebook
-
-NOTEBOOKS = (*ASSIGNMENT, "your_data")
-FOLDER = Path(str(files("gp_report_notebooks")))
+from ..channels import MARK, WIDGET
 
 
-def keep_stills(model: dict[str, Any], **_: Any) -> None:
-    """Jupyter's pre-save hook. A widget dies with its kernel, so save only its still picture."""
+def tidy(notebook: dict[str, Any]) -> None:
+    """Drop what dies with the kernel. A notebook with none of our outputs is left as it is."""
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    if not any(MARK in o.get("metadata", {}) for cell in cells for o in cell.get("outputs", [])):
+        return
+    notebook["metadata"]["language_info"] = {"name": "python"}
+    for cell in cells:
+        cell["metadata"].pop("execution", None)
+        marks = [output.get("metadata", {}).get(MARK, {}) for output in cell["outputs"]]
+        for output, mark in zip(cell["outputs"], marks, strict=True):
+            if mark.get("still"):
+                output["data"].pop(WIDGET, None)
+        cell["outputs"] = [
+            o for o, mark in zip(cell["outputs"], marks, strict=True) if not mark.get("progress")
+        ]
+
+
+def _before_saving(model: dict[str, Any], **_: Any) -> None:
     if model["type"] == "notebook":
-        for cell in model["content"]["cells"]:
-            for output in cell.get("outputs", []):
-                if "image/png" in output.get("data", {}):
-                    output["data"].pop(WIDGET, None)
+        tidy(model["content"])
 
 
-def refresh(name: str) -> None:
-    """Rebuild a notebook's .ipynb from its .py."""
-    notebook = execute(read_notebook(name), name, exporting=False)
-    keep_stills({"type": "notebook", "content": notebook})
-    for index, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{index}"  # random ids would change the file on every run
-    notebook.metadata.language_info = {"name": "python"}
-    notebook.metadata.jupytext.pop("text_representation", None)
-    nbformat.write(notebook, FOLDER / f"{name}.ipynb")
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
 
 
-if __name__ == "__main__":
-    for name in NOTEBOOKS:
-        print(f"Running {name}")
-        refresh(name)
-    from ..assignment.dataset_figures import cover  # not above: Jupyter's server imports this
-    from ..assignment.datasets import load_dataset
-    from ..assignment.experiment import Experiment
-
-    (FOLDER / "contours.png").write_bytes(cover(Experiment.run(load_dataset(2))).png)
+def _load_jupyter_server_extension(server: Any) -> None:
+    """Jupytext swaps in its own contents manager as it loads, so wait until all have loaded."""
+    server.io_loop.add_callback(
+        lambda: server.contents_manager.register_pre_save_hook(_before_saving)
+    )

@@ -1,0 +1,39 @@
+"""The assignment's three models on anyone's table, to set beside the model that predicts."""
+
+import numpy as np
+
+from gp_helpers import Array
+
+from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, Fit, fit_gp
+from ..fitting.scaling import Scaling
+from ..fitting.spline import Spline
+from ..reading.cases import Cases
+
+
+class Baselines:
+    """They take only numbers, so each level of a category stands for its mean response."""
+
+    def __init__(self, cases: Cases) -> None:
+        self.level_means, y = {}, cases.y
+        for j, column in enumerate(cases.columns):
+            if column.levels:  # one row of average is added to each, and an unseen level comes last
+                codes, count = cases.x[:, j].astype(int), len(column.levels) + 1
+                sums, counts = np.bincount(codes, y, count), np.bincount(codes, minlength=count)
+                self.level_means[j] = (sums + y.mean()) / (counts + 1)
+        x = self._numbers(cases.x)
+        p, scaling = x.shape[1], Scaling.standard(x, y)
+        # Several starts for each of many inputs would take minutes.
+        starts = [] if p <= 3 else [np.r_[0.5, 0.5, np.full(p, np.sqrt(p))]]
+        names = [ADDITIVE, NON_ADDITIVE] if p > 1 else [ADDITIVE]  # with one input they are one
+        self.fits = {name: fit_gp(name, x, y, scaling, starts) for name in names}
+        self.spline = Spline(x, y)
+
+    def _numbers(self, x: Array) -> Array:
+        x = x.copy()
+        for j, means in self.level_means.items():
+            x[:, j] = means[x[:, j].astype(int)]
+        return x
+
+    def predict(self, x: Array) -> dict[str, Array]:
+        models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
+        return {name: model.predict(self._numbers(x)) for name, model in models.items()}

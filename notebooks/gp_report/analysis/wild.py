@@ -1,0 +1,39 @@
+"""Cells that cannot be measurements, such as -999 for "missing" or a slipped decimal point."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gp_helpers import Array
+
+CODES = 99, 999, 9999, 99999, 999999  # with either sign, the usual stand-ins for "missing"
+
+
+def wild_cells(table: Array) -> NDArray[np.bool_]:
+    """Which cells (n, columns) lie far beyond all the others in their column."""
+    wild = np.column_stack([_beyond(column) | _beyond(-column) for column in table.T])
+    # A row that is extreme in several columns is a giant, not a slip.
+    giants = (wild & ~np.isin(np.abs(table), CODES)).sum(1) > 1
+    return wild & ~giants[:, None]
+
+
+def _beyond(column: Array) -> NDArray[np.bool_]:
+    """The top few values, if set apart by a gap that dwarfs the range and the tail of the rest."""
+    values, counts = np.unique(column, return_counts=True)
+    for k in range(min(3, len(values) - 2), 0, -1):
+        rest, coded = values[:-k], np.isin(np.abs(values[-k:]), CODES).all()
+        allowed = len(column) / 4 if coded else max(1, len(column) / 100)
+        tail = rest[-1] - rest[-6:][0]
+        if counts[-k:].sum() <= allowed and values[-k] - rest[-1] > max(np.ptp(rest), 12 * tail):
+            return column > rest[-1]
+    return np.zeros(len(column), bool)
+
+
+def wild_residuals(residuals: Array, least: float) -> NDArray[np.intp]:
+    """The places of up to three errors that dwarf all the others, and exceed `least`."""
+    sizes = np.abs(residuals)
+    order = np.argsort(-sizes)
+    bar = max(7 * 1.48 * np.median(sizes), least)  # seven robust standard deviations
+    for k in range(min(3, len(sizes) // 20), 0, -1):
+        if sizes[order[k - 1]] > max(bar, 2 * sizes[order[k]]):
+            return order[:k]
+    return order[:0]

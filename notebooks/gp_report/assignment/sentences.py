@@ -1,0 +1,130 @@
+"""Sentences on the experiments. Each is worded from the numbers, and never compares the errors of
+two datasets, whose units may differ."""
+
+import numpy as np
+
+from gp_report_data.generate import NOISE_SD
+
+from ..display.outputs import Text
+from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
+from ..numerals import decimals, listed, number, percent
+from .datasets import INPUTS, Dataset
+from .experiment import Experiment
+
+DECISIVE = 3  # nats
+
+
+def contest(experiment: Experiment, first: str, second: str) -> str:
+    """A clause on which of two models predicts better."""
+    scores = experiment.scores
+    if (winner := scores.better(first, second)) is None:
+        return f"the test cases cannot tell the {first} from the {second}"
+    loser = second if winner == first else first
+    return (
+        f"the {winner}'s test error is {percent(scores.saving(winner, loser))} below the {loser}'s"
+    )
+
+
+def _stand_ins(datasets: list[Dataset]) -> str:
+    ours = [data.name for data in datasets if data.truth]
+    names = "Both datasets are stand-ins" if len(ours) > 1 else f"{''.join(ours)} is a stand-in"
+    return f"{names} of our own making, as the course's files are not available." * bool(ours)
+
+
+def _outcome(experiment: Experiment) -> str:
+    name, errors = experiment.data.name, contest(experiment, ADDITIVE, NON_ADDITIVE)
+    if experiment.winner:
+        adds_up = "behaves as if it adds up" if experiment.winner == ADDITIVE else "does not add up"
+        agrees = "as" if experiment.winner == experiment.favourite else "against what"
+        return f"{name} {adds_up}: {errors}, {agrees} the training data suggest."
+    if abs(experiment.lead) < DECISIVE:
+        return f"{name} leaves it open: neither its training nor its test cases separate the two."
+    adds_up = "behaves as if it adds up" if experiment.favourite == ADDITIVE else "may not add up"
+    return (
+        f"{name} {adds_up}: its training data favour the {experiment.favourite} by "
+        f"{decimals(abs(experiment.lead), 0)} nats, and the test errors are level."
+    )
+
+
+def answer(experiments: list[Experiment]) -> Text:
+    """The whole result, in about a hundred words."""
+    gap = max(abs(e.scores.saving(SPLINE, ADDITIVE)) for e in experiments)
+    parts = [
+        "We fit two Gaussian processes (GPs): a sum of curves, and a free surface.",
+        *map(_outcome, experiments),
+        f"An additive spline's error is within {np.ceil(100 * gap):.0f}% of the additive GP's.",
+        _stand_ins([e.data for e in experiments]),
+    ]
+    return Text(" ".join(parts).strip())
+
+
+def extent(data: Dataset) -> Text:
+    noise = f" It is a stand-in, with Gaussian noise of standard deviation {NOISE_SD}." * bool(
+        data.truth
+    )
+    return Text(
+        f"{data.name} has {len(data.y_train):,} training cases and {len(data.y_test):,} "
+        f"test cases.{noise}"
+    )
+
+
+def several_starts(experiment: Experiment, one_start: dict[str, tuple[float, float]]) -> Text:
+    """`one_start` holds each model's log probability and test MSE."""
+    gains = {name: fit.log_prob - one_start[name][0] for name, fit in experiment.fits.items()}
+    higher = [
+        f"{decimals(gain)} nats higher for the {name}" for name, gain in gains.items() if gain > 0.1
+    ]
+    return Text(
+        f"Other starts reach a peak {listed(higher)}."
+        if higher
+        else "No other start found a higher peak."
+    )
+
+
+def which_wins(experiment: Experiment) -> Text:
+    lead = (
+        f"The training data favour the {experiment.favourite} by "
+        f"{decimals(abs(experiment.lead))} nats"
+    )
+    agrees = "and" if experiment.winner == experiment.favourite else "but"
+    return Text(f"{lead}, {agrees} {contest(experiment, ADDITIVE, NON_ADDITIVE)}.")
+
+
+def length_scales(experiment: Experiment) -> Text:
+    if experiment.winner == NON_ADDITIVE:
+        return Text(
+            "These inputs interact, so each curve is only an average, and need not match "
+            "any one slice."
+        )
+    relative = experiment.fits[ADDITIVE].hypers[2:] / np.ptp(experiment.data.x_train, axis=0)
+    if relative.max() < 1.2 * relative.min():
+        return Text("The two length scales are alike, as shares of their inputs' ranges.")
+    quick, slow = INPUTS[relative.argmin()], INPUTS[relative.argmax()]
+    return Text(
+        f"The GP gives {slow} a length scale {number(relative.max() / relative.min(), 2)} "
+        f"times {quick}'s, as shares of their ranges."
+    )
+
+
+def smoothers(experiments: list[Experiment]) -> Text:
+    def steps(e: Experiment) -> str:
+        if e.winner is None and e.scores.better(SPLINE, ADDITIVE) is None:
+            return "neither step makes a clear difference"
+        return f"{contest(e, SPLINE, ADDITIVE)}, and {contest(e, ADDITIVE, NON_ADDITIVE)}"
+
+    return Text(" ".join(f"On {e.data.name} {steps(e)}." for e in experiments))
+
+
+def swelling(experiments: list[Experiment]) -> Text:
+    sentences = []
+    for experiment in experiments:
+        ratio = experiment.fits[ADDITIVE].hypers[0] / experiment.fits[NON_ADDITIVE].hypers[0]
+        size = f"{number(ratio, 2)} times" if abs(np.log(ratio)) > 0.1 else "about the same as"
+        sentences.append(f"On {experiment.data.name} the additive GP's σ is {size} the other's.")
+        if ratio > 1.2 and experiment.data.truth:
+            expected = number(np.sqrt(experiment.data.interaction_variance + NOISE_SD**2), 2)
+            sentences.append(
+                "The true interaction and the true noise together predict an additive σ "
+                f"of {expected}."
+            )
+    return Text(" ".join(sentences))

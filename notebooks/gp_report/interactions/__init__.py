@@ -1,0 +1,1 @@
+"""Which terms the model for real tables needs: tests, their selection, and their sizes."""

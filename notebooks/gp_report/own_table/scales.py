@@ -1,0 +1,94 @@
+"""An input as its owner knows it: its values, level names and dates, in words and along an axis."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.ticker import MaxNLocator
+
+from gp_helpers import Array
+
+from ..analysis.comparison import Comparison
+from ..anova.axes import FEW_VALUES
+from ..display.style import breadth, short, wrapped
+from ..numerals import exact
+from ..reading.cases import Column
+
+MOST_LEVELS = 12  # along one axis
+
+
+@dataclass(frozen=True)
+class Scale:
+    j: int
+    column: Column
+    cases: Array
+
+    @classmethod
+    def of(cls, result: Comparison, name: str) -> "Scale":
+        j = result.cases.inputs.index(name)
+        return cls(j, result.cases.columns[j], result.cases.x[:, j])
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def is_category(self) -> bool:
+        return self.column.levels is not None
+
+    @property
+    def distinct(self) -> int:
+        return len(np.unique(self.cases))
+
+    @property
+    def is_continuous(self) -> bool:
+        return not self.is_category and self.distinct > FEW_VALUES
+
+    def commonest(self, count: int) -> Array:
+        values, counts = np.unique(self.cases, return_counts=True)
+        return np.sort(values[np.argsort(-counts, kind="stable")[:count]])
+
+    def round_values(self) -> Array:
+        """Values for a sentence to quote: its own if they are few, else round ones."""
+        if not self.is_continuous:
+            return self.commonest(MOST_LEVELS)
+        low, high = np.quantile(self.cases, [0.01, 0.99])
+        low, high = (low, high) if low < high else (self.cases.min(), self.cases.max())
+        ticks = np.asarray(MaxNLocator(50, steps=[1, 2, 5, 10]).tick_values(low, high))
+        return ticks[(low <= ticks) & (ticks <= high)]
+
+    def drawn_values(self) -> Array:
+        if self.is_category:
+            return self.commonest(MOST_LEVELS)
+        return np.linspace(self.cases.min(), self.cases.max(), 150)
+
+    def label(self, value: float) -> str:
+        if self.column.levels is not None:
+            return self.column.levels[int(value)]
+        return str(np.datetime64(round(value), "D")) if self.column.is_date else exact(value)
+
+    def places(self, values: Array) -> Array:
+        """Where values lie along the axis; NaN for a level that is not drawn."""
+        if not self.is_category:
+            return values
+        drawn = self.drawn_values()
+        return np.where(np.isin(values, drawn), np.searchsorted(drawn, values), np.nan)
+
+    def put_along(self, ax: Axes) -> None:
+        ax.set_xlabel(wrapped(self.name, 30))
+        if self.is_category:
+            names = [self.label(value) for value in self.drawn_values()]
+            room = 30 / len(names)
+            if max(map(breadth, names)) < (room if len(names) > 3 else np.inf):
+                ax.set_xticks(range(len(names)), [wrapped(name, room) for name in names])
+            else:
+                ax.set_xticks(
+                    range(len(names)), [short(name, 12) for name in names], rotation=90, size=9
+                )
+            ax.set_xlim(-0.5, len(names) - 0.5)
+        elif self.column.is_date:  # Matplotlib too counts days from 1970
+            ax.xaxis.set_major_locator(dates := AutoDateLocator(minticks=2, maxticks=5))
+            ax.xaxis.set_major_formatter(ConciseDateFormatter(dates))
+        else:
+            ax.locator_params(axis="x", nbins=5, integer=bool((self.cases % 1 == 0).all()))

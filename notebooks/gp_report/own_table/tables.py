@@ -1,0 +1,78 @@
+"""A comparison's tables: rounded to read, and unrounded as files."""
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.comparison import Comparison
+from ..anova.axes import Number
+from ..anova.blend import BLEND
+from ..anova.terms import Curve
+from ..display.outputs import Files, Several, Table
+from ..numerals import number, p_value, percent
+from .pictures import RANKED
+
+
+def ranked_pairs(result: Comparison) -> Table | Several:
+    shown = pd.concat([result.pairs.dropna()[:RANKED], result.triples])
+    if shown.empty:
+        return Several()
+    names = [" × ".join(row.dropna()) for _, row in shown[["first", "second", "third"]].iterrows()]
+    cells = {
+        "interacts": np.where(shown.interacts, "yes", "unclear"),
+        "adjusted p": [p_value(p).removeprefix("p ").removeprefix("= ") for p in shown.p_adjusted],
+        "size": [number(size, 2) for size in shown["size"]],
+        "95% interval": [
+            f"{number(r.size_low, 2)} to {number(r.size_high, 2)}" for r in shown.itertuples()
+        ],
+        "share": list(map(percent, shown.share)),
+    }
+    return Table(
+        pd.DataFrame(cells, names),
+        "The size is the interaction's root mean square over the rows, and the share "
+        "is its part of "
+        "the fitted variance. The p-value is adjusted for how many were tested.",
+    )
+
+
+def errors(result: Comparison) -> Table:
+    scores = result.scores
+    cells = {
+        name: {
+            "MSE": str(scores.mse(name)),
+            "less the blend's": "" if name == BLEND else str(scores.difference(name, BLEND)),
+        }
+        for name in dict.fromkeys([BLEND, *scores.residuals])
+    }
+    method = "on the test rows" if result.test else "by cross-validation"
+    return Table(
+        pd.DataFrame(cells).T,
+        f"Mean squared error (MSE) ± its standard error, {method}. The blend makes "
+        "the predictions; "
+        "the rest are simpler models, for comparison.",
+    )
+
+
+def hyperparameters(result: Comparison) -> Table:
+    model, rows = result.study.findings.model, {}
+    for term in model.terms[1:]:
+        hypers, axis = np.exp(model.hypers_of(term)), model.design.axes[term.inputs[0]]
+        cells = {"sd": number(model.scale * hypers[0] ** 0.5, 2)}
+        if isinstance(term, Curve) and isinstance(axis, Number):
+            line, smooth, rough = (number(model.scale * hypers[k] ** 0.5, 2) for k in (0, 1, 3))
+            cells = {
+                "sd": smooth,
+                "length scale": percent(hypers[2]),
+                "line's sd": line,
+                "roughness": rough,
+            }
+        rows[" × ".join(result.cases.inputs[j] for j in term.inputs)] = cells
+    return Table(
+        pd.DataFrame.from_dict(rows, orient="index"),
+        "Each term's prior standard deviations (sd), in the response's units. A length scale is a "
+        "share of the input's range, after any long tail is drawn in.",
+    )
+
+
+def files(result: Comparison) -> Files:
+    predictions = result.held_out.rename_axis("line").reset_index()
+    return Files(results=result.table.reset_index(), pairs=result.pairs, predictions=predictions)

@@ -1,0 +1,55 @@
+"""Files -> the arguments of `compare`."""
+
+from collections.abc import Sequence
+from os import PathLike
+
+from ..numerals import listed
+from .frames import require
+from .tables import check_cells, read_lines
+
+
+def load_columns(
+    table: str | PathLike[str],
+    response: str | None = None,
+    inputs: Sequence[str] | None = None,
+    test: str | PathLike[str] | None = None,
+    exclude: Sequence[str] | None = None,
+    group: str | None = None,
+    sheet: str | None = None,
+    header: int | None = None,
+    encoding: str | None = None,
+) -> tuple:
+    """x, y, x_test and y_test, indexed by line; and the groups as a fifth, if `group` is given.
+
+    The response defaults to the last column, and the inputs to all the others but dates.
+    """
+    frame = read_lines(table, sheet, header, encoding)
+    inputs, exclude = (
+        [names] if isinstance(names, str) else list(names or []) for names in (inputs, exclude)
+    )
+    named = [name for name in (response, group, *inputs, *exclude) if name is not None]
+    require(named, frame.columns)
+    free = [name for name in frame if name != group and name not in exclude]
+    if not free:
+        raise ValueError("no column is left for the response")
+    response = free[-1] if response is None else response
+    if len(set(named)) < len(named) or response in inputs:
+        raise ValueError("name each column once: as the response, an input, the group or excluded")
+
+    others, notes = [name for name in free if name != response], frame.attrs["notes"]
+    kept = inputs or [name for name in others if frame[name].dtype.kind != "M"]
+    check_cells(frame, [*kept, response])
+    if exclude:
+        notes.append(f"Left out {listed(exclude)}, as asked.")
+    if unused := [name for name in others if name not in kept]:
+        why = "not among the inputs asked for" if inputs else "dates are used only if asked for"
+        notes.append(f"Left out {listed(unused)}: {why}.")
+    x, x_test, y_test = frame[kept], None, None
+    if test is not None:
+        held_out = read_lines(test, None, None, encoding)
+        require([response], held_out.columns, "the test table")
+        check_cells(held_out, [*(name for name in kept if frame[name].dtype.kind != "O"), response])
+        notes += [f"In the test table: {note}" for note in held_out.attrs["notes"]]
+        x_test, y_test = held_out.drop(columns=response), held_out[response]
+    x.attrs = {"notes": notes, "keep": inputs}
+    return x, frame[response], x_test, y_test, *([] if group is None else [frame[group]])

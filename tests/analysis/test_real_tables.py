@@ -1,0 +1,184 @@
+"""What real tables bring: categories, replicates, wild cells, groups and many inputs."""
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import expit
+
+from gp_report import compare
+from recipes import monthly, outcomes, planted_pairs, subjects, two_by_two, uniform, whole_scores
+
+
+def flagged(result):
+    found = result.pairs[result.pairs.interacts]
+    return sorted(found["first"] + found.second)
+
+
+@pytest.mark.parametrize("form", [str, "category", bool, object])
+def test_a_category_can_set_a_slope(form):
+    rng, x, f, noise = uniform(1)
+    up = rng.random(len(x)) < 0.5
+    x["s"] = pd.Series(up if form is bool else np.where(up, "up", "down")).astype(form)
+    result = compare(x, f + np.where(up, 1, -1) * x.a + noise)
+    assert flagged(result) == ["as"] and result.verdict.startswith("a and s interact")
+    assert np.std(result.predict(x) - f - np.where(up, 1, -1) * x.a) < 0.1
+
+
+def test_an_unseen_level_predicts_as_the_average_level():
+    rng, x, f, noise = uniform(1)
+    x["site"] = rng.choice(["north", "south", "east"], len(x), p=[0.5, 0.3, 0.2])
+    result = compare(x, f + x.site.map({"north": 0, "south": 2, "east": 5}) + noise)
+    at = {site: result.predict(x.assign(site=site)).mean() for site in [*x.site.unique(), "west"]}
+    assert at["west"] == pytest.approx(x.site.map(at).mean(), abs=0.1)
+    widths = [np.ptp(result.interval(x[:1].assign(site=site))) for site in ("north", "west")]
+    assert widths[1] > 3 * widths[0]
+    assert_allclose(result.predict(x.assign(site="South.")), result.predict(x.assign(site="south")))
+
+
+def test_levels_that_are_blank_or_differ_by_case_lose_no_rows():
+    _, x, f, noise = uniform(1, 60)
+    x["gene"] = ["AA", "Aa", "aa"] * 19 + ["AA", "AA", None]
+    x["site"] = ["north"] * 30 + ["south"] * 29 + ["South"]
+    result = compare(x, f + noise)
+    assert [c.levels for c in result.cases.columns[2:]] == [
+        ["AA", "Aa", "aa", "(blank)"],
+        ["north", "south"],
+    ]
+    assert len(result.cases.y) == 60
+
+
+@pytest.mark.parametrize("planted", [["be"], ["ac", "be"]])
+def test_the_planted_pairs_are_named_and_no_others(planted):
+    result = compare(*planted_pairs(0, planted))
+    pairs, top = result.pairs, result.pairs[: len(planted)]
+    assert (
+        " ".join(pairs) == "first second size size_low size_high share p_value p_adjusted interacts"
+    )
+    assert len(pairs) == 15 and flagged(result) == planted and top.interacts.all()
+    assert pairs["size"].is_monotonic_decreasing
+    assert_allclose(top["size"], 0.3, atol=0.04)
+    assert (top.size_low < top["size"]).all() and (top.size_high - top.size_low).between(
+        0.04, 0.12
+    ).all()
+    assert_allclose(top.share, 0.3**2 / result.predict(result.cases.x).var(), rtol=0.25)
+    assert_allclose(pairs.p_adjusted, (15 * pairs.p_value).clip(upper=1))
+    assert (pairs.size_low[pairs.p_value > 0.05] == 0).all()
+    for row in pairs.itertuples():
+        assert (f"{row.first} and {row.second}" in result.verdict) == row.interacts
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_three_way_interaction_blames_no_pair(seed):
+    _, x, f, noise = uniform(seed, p=3)
+    result = compare(x, f + 16 * (x - 0.5).prod(axis=1) + noise)
+    assert (
+        result.interaction and "three-way, in a × b × c" in result.verdict and not flagged(result)
+    )
+
+
+def test_effects_that_multiply_add_up_in_logs():
+    _, x, f, noise = uniform(2)
+    result = compare(x, np.exp(f + noise / 3))
+    assert result.interaction and result.adds_up_on == "log" and "logarithm of y" in result.verdict
+    assert_allclose(result.predict(x), np.exp(f), rtol=0.15)
+    assert compare(x, np.exp(f + 2 * x.a * x.b + noise / 3)).adds_up_on is None
+
+
+def test_replicates_all_count():
+    result = compare(*whole_scores(0))
+    assert len(result.cases.y) == result.chosen.main.posterior.n == 200 and not result.notes
+
+
+@pytest.mark.parametrize("interaction", [0, 2])
+def test_a_replicated_two_by_two(interaction):
+    assert compare(*two_by_two(1, interaction)).interaction == bool(interaction)
+
+
+@pytest.mark.parametrize("product", [0, 2])
+@pytest.mark.parametrize("column", ["a", "y"])
+@pytest.mark.parametrize("slip", [lambda v: -999, lambda v: 9999, lambda v: 10 * v])
+def test_one_wild_cell_changes_little_and_is_named(product, column, slip):
+    _, x, f, noise = uniform(3)
+    truth = f + 5 + product * x.a * x.b
+    table, row = x.assign(y=truth + noise), int(x.a.idxmax())
+    clean = compare(x, table.y)
+    table.loc[row, column] = slip(table.loc[row, column])
+    result = compare(table[["a", "b"]], table.y)
+    assert result.interaction == clean.interaction == bool(product)
+    assert np.var(result.predict(x) - truth) < 1.5 * np.var(clean.predict(x) - truth)
+    assert result.notes[0].startswith(f"Left out row {row}: {column} (")
+
+
+def test_a_slip_within_the_range_is_found_by_its_error():
+    _, x, f, noise = uniform(3)
+    y, row = 30 + 10 * f + noise, int(f.idxmax())
+    y[row] = y.min()
+    assert compare(x, y).notes[0].startswith(f"Left out row {row}: y")
+
+
+def test_a_long_tail_is_not_wild():
+    rng = np.random.default_rng(0)
+    for x in rng.lognormal(0, 1.5, (15, 100, 2)):
+        assert len(compare(x, np.log(x).sum(1) + rng.normal(0, 0.3, 100)).cases.y) == 100
+
+
+def test_identifiers_and_constants_stay_out_unless_kept():
+    _, x, f, noise = uniform(1)
+    table = x.assign(y=f + noise).sort_values("y")
+    x = table[["a", "b"]].assign(id=np.arange(1, 251), name=[f"n{i}" for i in range(250)], one=1)
+    result = compare(x, table.y)
+    assert result.cases.inputs == ["a", "b"] and len(result.notes) == 3
+    assert all("To keep it" in note for note in result.notes)
+    assert np.std(result.predict(x) - f[table.index]) < 0.1  # the sorting is not taken for time
+    assert compare(x, table.y, keep=["id"]).cases.inputs == ["a", "b", "id"]
+
+
+@pytest.mark.parametrize(
+    "spell", [lambda y: y, lambda y: y == 1, lambda y: np.where(y, "yes", "no")]
+)
+def test_two_outcomes_are_judged_in_log_odds(spell):
+    x, y = outcomes(0)
+    result = compare(x, spell(y))
+    chances = expit(2 * (np.sin(5 * x.a) + np.cos(4 * x.b)))
+    assert not result.interaction and "log odds" in result.verdict
+    assert np.abs(result.predict(x) - chances).mean() < 0.05
+    low, high = result.interval(x).T
+    assert {*low, *high} == {0, 1} and np.mean((low <= y) & (y <= high)) > 0.95
+
+
+@pytest.mark.parametrize(("table", "strength"), [(outcomes, 12), (monthly, 0.5), (subjects, 2)])
+def test_caution_does_not_hide_a_real_interaction(table, strength):
+    assert compare(*table(0, strength)).interaction and not compare(*table(0)).interaction
+
+
+def test_correlated_rows_are_reported():
+    assert "neighbouring rows has a correlation of about 0.7" in compare(*monthly(0)).notes[0]
+    assert "30 groups" in compare(*subjects(0)).notes[0]
+
+
+def test_groups_need_not_be_together_and_are_held_out_whole():
+    x, y, _, _, group = subjects(0)
+    rows = np.random.default_rng(0).permutation(len(y))
+    result = compare(x.iloc[rows], y[rows], group=[f"s{g}" for g in group[rows]])
+    assert result.p_value == pytest.approx(compare(x, y, group=group).p_value, rel=1e-3)
+    y[group == 0] += 1
+    moved = compare(x.iloc[rows], y[rows], group=[f"s{g}" for g in group[rows]])
+    own = group[rows] == 0
+    assert_allclose(moved.held_out.predicted[own], result.held_out.predicted[own])
+
+
+def test_polars_tables_keep_their_names():
+    x, y = two_by_two(1, 2)
+    table = pl.DataFrame({"heat": list(x.heat), "stir": list(x.stir), "gain": y})
+    result = compare(table.drop("gain"), table["gain"])
+    assert result.verdict == compare(x, pd.Series(y, name="gain")).verdict
+    assert_allclose(result.predict(table), result.predict(x))
+
+
+def test_a_table_of_several_blocks_uses_every_row():
+    x, y = planted_pairs(0, ["ab"], n=9000, p=3)
+    result = compare(x, y)
+    assert flagged(result) == ["ab"] and result.chosen.main.posterior.n == 9000
+    assert np.std(y - result.predict(x)) == pytest.approx(0.3, abs=0.01)

@@ -1,0 +1,119 @@
+"""Each sentence and picture of an analyst's page says what the data do."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
+from numpy.testing import assert_allclose
+
+from gp_report import compare
+from gp_report.display.pictures import Picture
+from gp_report.display.style import styled
+from gp_report.own_table import pictures, sentences, tables
+from recipes import outcomes, uniform
+
+
+@pytest.fixture(scope="module")
+def slopes():
+    """y rises by 4 over a where the kiln is hot, and falls by 1 where it is cold."""
+    rng, x, _, noise = uniform(0, 300)
+    x["kiln"] = rng.choice(["hot", "cold"], len(x))
+    return compare(x, np.where(x.kiln == "hot", 4, -1) * x.a + 6 * x.b + noise)
+
+
+def test_the_sentence_gives_each_levels_true_change(slopes):
+    text, _ = pictures.interactions(slopes)
+    pattern = r"a goes from (\S+) to (\S+), y rises by (\S+) where kiln is hot, but falls by (\S+) where it is cold"
+    start, end, rise, fall = map(float, re.search(pattern, repr(text)).groups())
+    assert end - start > 0.6
+    assert_allclose([rise, fall], [4 * (end - start), end - start], atol=0.2)
+
+
+def test_the_lines_and_the_cases_follow_the_truth(slopes):
+    (ax,) = pictures.interactions(slopes)[1].panels
+    assert ax.get_xlabel() == "a" and ax.figure.legends[0].get_title().get_text() == "kiln"
+    for line, dots in zip(ax.lines, ax.collections[1::2], strict=True):
+        slope = {"hot": 4, "cold": -1}[line.get_label()]
+        assert_allclose(line.get_ydata(), 3 + slope * line.get_xdata(), atol=0.35)
+        a, y = dots.get_offsets().T
+        assert np.std(y - slope * a) == pytest.approx(0.3, abs=0.06)  # b's effect is taken out
+
+
+def test_own_effects_are_ranked_on_one_scale(slopes):
+    panels = pictures.own_effects(slopes).panels
+    assert [ax.get_xlabel() for ax in panels] == ["b", "kiln", "a"]
+    assert len({ax.get_ylim() for ax in panels}) == 1
+    assert [label.get_text() for label in panels[1].get_xticklabels()] == ["cold", "hot"]
+    assert np.diff(panels[1].lines[0].get_ydata())[0] == pytest.approx(2.5, abs=0.3)
+
+
+def test_the_ranking_and_its_table_are_the_pairs(slopes):
+    (ax,), top = pictures.ranked_pairs(slopes).panels, slopes.pairs.iloc[0]
+    assert ax.texts[0].get_text() == "a × kiln" and ax.yaxis_inverted()
+    assert list(ax.lines[0].get_xdata()) == [top.size_low, top.size_high]
+    cells = tables.ranked_pairs(slopes).cells
+    assert list(cells.interacts) == ["yes", "unclear", "unclear"]
+    assert cells["95% interval"]["a × kiln"] == f"{top.size_low:.2f} to {top.size_high:.2f}"
+
+
+def test_contours_are_the_right_way_up():
+    _, x, _, noise = uniform(0, 300)
+    lines, contours = pictures.interactions(compare(x, 8 * x.a * (1 - x.b) + noise))[1].panels
+    assert (lines.get_xlabel(), contours.get_xlabel(), contours.get_ylabel()) == ("a", "a", "b")
+    highest = [path for path in contours.collections[0].get_paths() if len(path.vertices)][-1]
+    assert highest.vertices.mean(0) == pytest.approx([1, 0], abs=0.1)
+
+
+def test_the_words_on_trust_are_the_held_out_rows(slopes):
+    held, text = slopes.held_out, repr(sentences.trust(slopes))
+    assert f"off by {np.sqrt(slopes.table.mse['blended GP']):.2f}" in text
+    assert f"hold {held.observed.between(held.low, held.high).mean():.0%} of" in text
+    assert "No cell looks wild" in text and "as independent" in text
+    drawn = pictures.residuals(slopes).panels[0].collections[0].get_offsets()
+    assert_allclose(drawn, np.c_[held.predicted, held.observed - held.predicted])
+
+
+def test_two_outcomes_get_a_calibration_plot():
+    result = compare(*outcomes(0, 12))
+    predicted, observed = pictures.residuals(result).panels[0].lines[1].get_data()
+    assert_allclose(observed, predicted, atol=0.15)
+    assert "the log odds of y = 1" in repr(pictures.interactions(result)[0])
+
+
+def test_dates_are_written_as_dates():
+    _, x, _, noise = uniform(0, 100)
+    when = pd.Timestamp("2020-01-01") + pd.to_timedelta(300 * x.a, "D")
+    text, _ = pictures.interactions(
+        compare(pd.DataFrame({"when": when, "on": x.b > 0.5}), 5 * x.a * (x.b > 0.5) + noise)
+    )
+    assert re.search(r"from 2020-0[1-3]-\d\d to 2020-(09|10)-\d\d, y rises", repr(text))
+
+
+@pytest.mark.parametrize("word", ["Температура Ж ", "反応温度", "WIDE_name_", "<b>$x$"])
+@styled
+def test_long_names_neither_overlap_nor_leave_the_figure(word):
+    rng, x, _, noise = uniform(0, 200)
+    level = rng.integers(7, size=len(x))
+    x["c"] = [f"{word * 4}{k}" for k in level]
+    y = 9 * x.a * x.b + level * x.a + noise
+    result = compare(x.add_prefix(word * 8), y.rename(word * 8))
+    shown = [
+        pictures.ranked_pairs(result),
+        pictures.own_effects(result),
+        *pictures.interactions(result),
+    ]
+    for picture in (one for one in shown if isinstance(one, Picture)):
+        assert bool(picture.svgs) == (word == "反応温度")
+        for figure in (ax.figure for ax in picture.panels):
+            FigureCanvasAgg(figure).draw()
+            names = [
+                t for t in figure.findobj(Text) if t.get_visible() and word[:2] in t.get_text()
+            ]
+            boxes = [text.get_window_extent() for text in names]
+            assert boxes and all(
+                figure.bbox.padded(1).count_contains(b.corners()) == 4 for b in boxes
+            )
+            assert all(box.count_overlaps(boxes) == 1 for box in boxes)
