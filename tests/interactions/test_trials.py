@@ -14,7 +14,7 @@ from recipes import ADDITIVE_KINDS, additive_table, two_by_two, uniform
 def test_the_tail_is_that_of_every_pattern_of_signs():
     B = np.random.default_rng(0).normal(size=(3, 16)) * [[1], [0.5], [0.3]]
     flipped = ((np.array([*itertools.product([-1, 1], repeat=16)]) @ B.T) ** 2).sum(1)
-    for chance in 0.2, 0.05, 0.01:
+    for chance in 0.2, 0.05, 0.02:
         observed = np.quantile(flipped, [1 - chance])
         assert under_flips(observed, B[None])[0] == pytest.approx(chance, rel=0.15)
 

@@ -45,9 +45,13 @@ class Design:
             edges = np.unique(np.where(edges - starts < BLOCK, starts, edges))
         return [slice(*span) for span in zip(edges, [*edges[1:], n], strict=True)]
 
-    def of_inputs(self, span: slice | Codes) -> Features:
-        places = ((axis, axis.codes[span]) for axis in self.axes)
-        return [(a.curve_table.take(at, 1), a.mode_table.take(at, 1)) for a, at in places]
+    def of_inputs(self, rows: slice | Codes, inputs: Sequence[int] = ()) -> Features:
+        """At these rows, for the given inputs or for all."""
+        features = {}
+        for j in inputs or range(len(self.axes)):
+            axis, at = self.axes[j], self.axes[j].codes[rows]
+            features[j] = axis.curve_table.take(at, 1), axis.mode_table.take(at, 1)
+        return features
 
     def whiten(self, values: Array, span: slice) -> Array:
         """Values (k, m) of one block's rows, mixed so that the noise is independent and even."""

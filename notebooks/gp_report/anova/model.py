@@ -139,8 +139,7 @@ class Model:
         wanted = np.array([inputs is None or set(t.inputs) <= set(inputs) for t in self.terms])
         wanted[0] = level
         for block in np.array_split(x, 1 + len(x) // BLOCK):
-            pairs = zip(self.design.axes, block.T, strict=True)
-            F = self._active([axis.features(column) for axis, column in pairs])
+            F = self._active({j: a.features(block[:, j]) for j, a in enumerate(self.design.axes)})
             yield F * wanted[self.owners[self.posterior.active], None]
 
     def predict(self, x: Array, inputs: Collection[int] | None = None) -> Array:

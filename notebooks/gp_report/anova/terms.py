@@ -12,7 +12,7 @@ from gp_helpers import Array
 
 from .axes import SINES, Axis, Number
 
-Features = list[tuple[Array, Array]]  # for each input, its curve's features and its modes
+Features = dict[int, tuple[Array, Array]]  # for each input, its curve's features and its modes
 
 
 class Term:
@@ -49,10 +49,10 @@ class Curve(Term):
     centres = np.log([0.01, 0.3, 0.3, 0.002])
     widths = np.array([3.0, 3.0, 0.6, 3.5])
 
-    def __init__(self, j: int, axis: Number) -> None:
+    def __init__(self, j: int, axis: Number, sines: int) -> None:
         self.inputs = (j,)
         self.frequencies = np.pi * (
-            axis.orders[1:] - 1 if axis.few else np.arange(1, SINES + 1) / 2
+            axis.orders[1:] - 1 if axis.few else np.arange(1, sines + 1) / 2
         )
         self.leading = np.arange(1 + len(self.frequencies)) == 0
 
@@ -67,7 +67,7 @@ class Curve(Term):
         return np.append(line, total), slopes
 
     def features(self, of_inputs: Features) -> Array:
-        return of_inputs[self.inputs[0]][0]
+        return of_inputs[self.inputs[0]][0][: len(self.leading)]
 
 
 class Product(Term):
@@ -115,9 +115,12 @@ class Probe(Product):
 def own_effects(axes: list[Axis]) -> list[Term]:
     """The additive model. An input that does not vary in these rows has no term."""
     terms: list[Term] = [Level()]
+    # Many inputs share a budget, since a step costs the cube of the number of features.
+    budget = np.clip(len(axes[0].codes) // 4, 600, 1200)
+    sines = int(np.clip(budget // len(axes), 12, SINES))
     for j, axis in enumerate(axes):
         if isinstance(axis, Number) and len(axis.orders) > 1:
-            terms.append(Curve(j, axis))
+            terms.append(Curve(j, axis, sines))
         elif len(axis.orders):
             terms.append(Product((j,), axes, 1, len(axis.orders)))
     return terms

@@ -29,7 +29,7 @@ def size_of(trial: Trial, model: Model) -> Size:
             trial = replace(weigh(model, term), p_value=trial.p_value)
     design, rng = model.design, np.random.default_rng(0)
     rows = rng.permutation(len(design.y))[:ROWS]
-    of_inputs, separate = design.of_inputs(rows), [np.ones((1, len(rows)))]
+    of_inputs, separate = design.of_inputs(rows, trial.term.inputs), [np.ones((1, len(rows)))]
     for j in trial.term.inputs:  # with correlated inputs, part of a product is additive
         count = 1 + len(rows) // 25 if isinstance(design.axes[j], Number) else None
         separate.append(of_inputs[j][1][:count])

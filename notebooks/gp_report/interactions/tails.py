@@ -20,6 +20,8 @@ def under_flips(observed: Array, B: Array) -> Array:
     freedom = 8 / np.maximum(third / variance / np.sqrt(variance), 0.1) ** 2
     standard = (observed - mean) / np.sqrt(variance)
     chances = chdtrc(freedom, np.maximum(freedom + standard * np.sqrt(2 * freedom), 0))
+    # Far out that tail is too light: against real flips, by a tenth at 0.004 and a half at 0.0004.
+    chances = np.maximum(chances, 0.04**0.08 * chances**0.92)
     return np.maximum(chances, 2.0 ** max(1 - B.shape[2], -1000))  # no rarer than one pattern
 
 

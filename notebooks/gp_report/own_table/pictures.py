@@ -1,6 +1,7 @@
 """Pictures of a comparison, on the table's own axes and with its own names."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 from gp_helpers import Array
@@ -15,8 +16,12 @@ from ..fitting.search import sample_rows
 from .scales import MOST_LEVELS, Scale
 from .slices import Slices
 
-RANKED = 10  # pairs in the ranking
 INK, GREY = LEVELS[0], "0.5"
+
+
+def leading_pairs(result: Comparison) -> pd.DataFrame:
+    """Ten of those that could be tested, or all that interact if they are more."""
+    return result.pairs.dropna()[: max(10, result.pairs.interacts.sum())]
 
 
 def _response(result: Comparison) -> str:
@@ -26,7 +31,7 @@ def _response(result: Comparison) -> str:
 
 @styled
 def ranked_pairs(result: Comparison) -> Picture | Several:
-    pairs = result.pairs.dropna()[:RANKED]
+    pairs = leading_pairs(result)
     if pairs.empty:
         return Several()
     ax = panel(1.0 + 0.42 * len(pairs), 4.4)
@@ -80,7 +85,7 @@ def _interaction(result: Comparison, slices: Slices) -> Picture:
         reached = (
             values[slices.reaches(k, values)]
             if along.is_category or not len(own)
-            else np.linspace(own.min(), own.max(), 150)
+            else np.linspace(*np.clip([own.min(), own.max()], *along.limits), 150)
         )
         if len(reached):
             mean, sd = slices.line(setting, reached)
@@ -141,10 +146,14 @@ def _interaction(result: Comparison, slices: Slices) -> Picture:
     ):
         caption += " Only the commonest levels are drawn."
     if along.is_continuous and by.is_continuous:
-        plane = Plane.through(result.cases.x, result.cases.inputs, slices.pair)
+        drawn = result.cases.x.copy()
+        for scale in along, by:
+            drawn[:, scale.j] = scale.cases.clip(*scale.limits)
+        plane = Plane.through(drawn, result.cases.inputs, slices.pair)
         surface = {"": slices.model.predict(plane.points, slices.pair)}
         panels += contours(plane, surface, response, result.cases.x, fade=True, height=3.7)
         along.put_along(panels[-1])
+        panels[-1].set(xlim=along.limits, ylim=by.limits)
         caption += " The contours show the same fit, faded where there are no cases."
     return Picture(
         panels, caption, f"How {by.name} changes the effect of {along.name} on {response}."
@@ -182,8 +191,9 @@ def own_effects(result: Comparison) -> Picture:
         drawn.append((spread, ax, np.r_[mean - 2.2 * np.median(sd), mean + 2.2 * np.median(sd)]))
     drawn.sort(key=lambda one: -one[0])
     heights = np.concatenate([one[2] for one in drawn])
+    margin = 0.08 * np.ptp(heights) or 1.0
     for _, ax, _ in drawn:
-        ax.set_ylim(heights.min() - 0.08 * np.ptp(heights), heights.max() + 0.08 * np.ptp(heights))
+        ax.set_ylim(heights.min() - margin, heights.max() + margin)
     caption = (
         f"Each input's effect on {_response(result)}, about its average, largest first and on one "
         "scale. Bands and bars are 95% intervals, and ticks are cases."

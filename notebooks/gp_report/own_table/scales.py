@@ -61,7 +61,14 @@ class Scale:
     def drawn_values(self) -> Array:
         if self.is_category:
             return self.commonest(MOST_LEVELS)
-        return np.linspace(self.cases.min(), self.cases.max(), 150)
+        return np.linspace(*self.limits, 150)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        """Among thousands of rows, a few far out would crowd the rest into a corner."""
+        trim = 0.002 * (self.is_continuous and len(self.cases) > 2000)
+        low, high = np.quantile(self.cases, [trim, 1 - trim])
+        return (low, high) if low < high else (self.cases.min(), self.cases.max())
 
     def label(self, value: float) -> str:
         if self.column.levels is not None:
@@ -77,6 +84,9 @@ class Scale:
 
     def put_along(self, ax: Axes) -> None:
         ax.set_xlabel(wrapped(self.name, 30))
+        if not self.is_category:
+            margin = 0.04 * np.ptp(self.limits)
+            ax.set_xlim(self.limits[0] - margin, self.limits[1] + margin)
         if self.is_category:
             names = [self.label(value) for value in self.drawn_values()]
             room = 30 / len(names)

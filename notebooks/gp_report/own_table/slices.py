@@ -70,7 +70,7 @@ class Slices:
             ((lines[m][0][t] - lines[m][0][s], m) for m in (i, k)), key=lambda c: -abs(c[0])
         )
         (big, first), (small, second) = changes
-        digits = 2 if number(big, 2) != number(small, 2) else 3
+        digits = 2 if abs(big - small) > abs(big) / 5 else 3
         moves = [
             f"{'rises' if change > 0 else 'falls'} by {number(abs(change), digits)}"
             for change in (big, small)
@@ -78,7 +78,7 @@ class Slices:
         if abs(small) < abs(big) / 20:
             moves[1] = "hardly changes"
         elif big * small > 0:
-            moves[1] = f"by only {number(abs(small), digits)}"
+            moves[1] = f"by {'only ' * int(digits == 2)}{number(abs(small), digits)}"
         return (
             f"As {along.name} goes from {along.label(values[s])} to "
             f"{along.label(values[t])}, {response} "

@@ -9,11 +9,11 @@ from ..anova.blend import BLEND
 from ..anova.terms import Curve
 from ..display.outputs import Files, Several, Table
 from ..numerals import number, p_value, percent
-from .pictures import RANKED
+from .pictures import leading_pairs
 
 
 def ranked_pairs(result: Comparison) -> Table | Several:
-    shown = pd.concat([result.pairs.dropna()[:RANKED], result.triples])
+    shown = pd.concat([leading_pairs(result), result.triples])
     if shown.empty:
         return Several()
     names = [" × ".join(row.dropna()) for _, row in shown[["first", "second", "third"]].iterrows()]
