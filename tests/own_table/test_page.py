@@ -26,7 +26,7 @@ def slopes():
 
 def test_the_sentence_gives_each_levels_true_change(slopes):
     text, _ = pictures.interactions(slopes)
-    pattern = r"a goes from (\S+) to (\S+), y rises by (\S+) where kiln is hot, but falls by (\S+) where it is cold"
+    pattern = r"a goes from (\S+) to (\S+), y rises by (\S+) where kiln is hot, but falls by (\S+) "
     start, end, rise, fall = map(float, re.search(pattern, repr(text)).groups())
     assert end - start > 0.6
     assert_allclose([rise, fall], [4 * (end - start), end - start], atol=0.2)

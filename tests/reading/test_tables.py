@@ -175,6 +175,14 @@ def with_lines(**extra):
             "lines 7, 15 and 16",
         ),
         ({"L7": statistic("Moyenne", "mean", slice(5))}, "line 7"),
+        ({"L14": statistic("Mittel", "mean"), "L15": "CV %,48.1,39.2,27.7"}, "lines 14 and 15"),
+        ({"L14": statistic("Médiane", "median")}, "line 14"),
+        (
+            {"L14": statistic("Σ p", "sum", RUNS.farm == "p"), "L15": "q Total,1,2,3"},
+            "lines 14 and 15",
+        ),
+        ({"L2": statistic("All farms", "sum")}, "line 2"),
+        ({"L8": "Second batch"}, "line 8"),
         ({"L2": "name,mm,g/ha,tonnes"}, "line 2"),
         ({"L2": ",-,-,kg"}, "line 2"),
         ({"L2": "p,lost,spoilt,lost"}, "line 2"),
@@ -220,6 +228,7 @@ def test_no_case_of_a_coarse_table_is_taken_for_a_summary(seed, save):
             with_lines().replace(".0,", ",").replace(".", ","),
             "line 2 has 6 cells.*commas mark decimals",
         ),
+        (with_lines(L5="p,1200,33.1"), "line 5 has 3 cells, but the table has 4"),
         ("a,y\n1,2,5\n2,3,1\n3,4,7\n", "line 2 has 3 cells"),
         (
             with_lines(L2="where,wet,sown,reaped"),

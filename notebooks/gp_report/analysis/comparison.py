@@ -9,7 +9,7 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from ..anova.blend import BLEND
+from ..anova.blend import BLEND, Blend, Chances
 from ..fitting.scores import Scores
 from ..interactions.selection import LEVEL
 from ..reading.cases import Cases
@@ -43,16 +43,20 @@ def compare(
 
 
 class Comparison:
-    """The verdict and the model that predicts are found at once; the rest, when first asked for."""
+    """The tests are run at once. Predictions and cross-validation wait until they are asked for."""
 
     def __init__(self, cases: Cases, test: Cases | None) -> None:
-        self.offered, self.test, self.study = cases, test, study(cases)
+        self.test, self.study = test, study(cases)
         self.cases = cases.subset(np.sort(self.study.used))
         self.notes = cases.notes + notes(cases, self.study) + (test.notes if test else [])
         self.p_value = self.study.findings.p_value
         self.interaction = self.p_value < LEVEL
         self.adds_up_on = "log" if self.study.adds_up_in_logs else None
-        self.chosen = self.study.predictor
+
+    @property
+    def chosen(self) -> Blend | Chances:
+        """The model that predicts."""
+        return self.study.predictor
 
     @cached_property
     def pairs(self) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """All the fitting behind one answer: cases go in; findings and a model that predicts come out."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -21,9 +22,17 @@ from .wild import wild_cells, wild_residuals
 class Study:
     findings: Findings  # on the response as recorded
     in_logs: Findings | None  # if its logarithm is the more probable scale
-    predictor: Blend | Chances
+    models: list[Model]  # for predicting: one for each of those two
+    cases: Cases
     used: Codes  # which of the cases, in the order of the model's rows
     wild: dict[int, int | None]  # the others, each with its wild column if that is known
+
+    @cached_property
+    def predictor(self) -> Blend | Chances:
+        if self.models[0].outcomes is not None:
+            return Chances(self.models[0])
+        with one_blas_thread():
+            return Blend(self.cases.x[self.used], self.cases.y[self.used], *self.models)
 
     @property
     def adds_up_in_logs(self) -> bool:
@@ -78,7 +87,7 @@ def _fit(cases: Cases, wild: dict[int, int | None], check: bool = False) -> Stud
     additive = Model.additive(design, binary)
     findings = find_interactions(screen(with_correlation(additive)))
     if binary:
-        return Study(findings, None, Chances(_for_predicting(findings)), used, wild)
+        return Study(findings, None, [_for_predicting(findings)], cases, used, wild)
 
     in_logs = None
     if y.min() > 0 and y.max() > 1.5 * y.min():
@@ -88,7 +97,7 @@ def _fit(cases: Cases, wild: dict[int, int | None], check: bool = False) -> Stud
     models = list(side_by_side(_for_predicting, filter(None, (findings, in_logs))))
     if check and len(far := _far_rows(y, *models)):
         return _fit(cases, wild | dict.fromkeys(used[far].tolist()))
-    return Study(findings, in_logs, Blend(x, y, *models), used, wild)
+    return Study(findings, in_logs, models, cases, used, wild)
 
 
 def _for_predicting(findings: Findings) -> Model:

@@ -71,7 +71,7 @@ def try_terms(model: Model, terms: list[Product]) -> list[Trial]:
 
 
 def weigh(model: Model, term: Product) -> Trial:
-    """One of the model's own terms, for its size: with its fitted shape, and the noise beside it."""
+    """One of the model's own terms, for its size: with its fitted shape and the noise left."""
     null, variances = _null(model, (term,)), term.variances(model.hypers_of(term))[0]
     clusters = next(clusters for clusters, some in _by_clusters(model.design, [term]) if some)
     (sums,) = scores_of(model, null, [term], clusters, noise_from=model.posterior)

@@ -2,18 +2,14 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-
-from gp_helpers import Array
 
 from ..analysis.comparison import Comparison
-from ..display.contours import contours
 from ..display.outputs import Several, Text
 from ..display.pictures import Picture
-from ..display.plane import Plane
 from ..display.style import LEVELS, breadth, panel, short, styled, wrapped
 from ..fitting.search import sample_rows
-from .scales import MOST_LEVELS, Scale
+from .interaction import interaction_picture
+from .scales import MOST_LEVELS, Scale, band, response_name
 from .slices import Slices
 
 INK, GREY = LEVELS[0], "0.5"
@@ -22,11 +18,6 @@ INK, GREY = LEVELS[0], "0.5"
 def leading_pairs(result: Comparison) -> pd.DataFrame:
     """Ten of those that could be tested, or all that interact if they are more."""
     return result.pairs.dropna()[: max(10, result.pairs.interacts.sum())]
-
-
-def _response(result: Comparison) -> str:
-    is_binary = result.study.findings.model.outcomes is not None
-    return f"the log odds of {result.cases.outcome}" if is_binary else result.cases.response
 
 
 @styled
@@ -47,7 +38,7 @@ def ranked_pairs(result: Comparison) -> Picture | Several:
             " × ".join(names), (0, row), (4, 7), textcoords="offset points", annotation_clip=False
         )
     ax.set(xlim=(0, 1.05 * pairs.size_high.max() or 1), ylim=(len(pairs) - 0.6, -0.7), yticks=[])
-    ax.set_xlabel(wrapped(f"size, in {_response(result)}", 40))
+    ax.set_xlabel(wrapped(f"size, in {response_name(result)}", 40))
     some = f"The first {len(pairs)} of {len(result.pairs)} pairs. " * (
         len(pairs) < len(result.pairs)
     )
@@ -67,108 +58,11 @@ def interactions(result: Comparison) -> Several:
     for pair in result.pairs[result.pairs.interacts].itertuples():
         slices = Slices(result, pair.first, pair.second)
         lead = f"{pair.first} and {pair.second}."
-        shown += Text((lead, slices.sentence(_response(result)))), _interaction(result, slices)
+        shown += (
+            Text((lead, slices.sentence(response_name(result)))),
+            interaction_picture(result, slices),
+        )
     return shown
-
-
-def _interaction(result: Comparison, slices: Slices) -> Picture:
-    along, by, response = slices.along, slices.by, _response(result)
-    ax, values = panel(3.7), along.drawn_values()
-    rows, count = sample_rows(len(result.cases.y), 1200), len(slices.settings)
-    has_dots, rng = slices.model.outcomes is None, np.random.default_rng(0)
-    heights = []
-    for k, (setting, colour) in enumerate(zip(slices.settings, LEVELS, strict=False)):
-        shift = (
-            (k - (count - 1) / 2) * 0.5 / count * along.is_category
-        )  # so that none hides another
-        own = along.cases[slices.members[k]]
-        reached = (
-            values[slices.reaches(k, values)]
-            if along.is_category or not len(own)
-            else np.linspace(*np.clip([own.min(), own.max()], *along.limits), 150)
-        )
-        if len(reached):
-            mean, sd = slices.line(setting, reached)
-            is_dots = along.is_category or np.ptp(reached) == 0
-            _band(
-                ax,
-                along.places(reached) + shift,
-                mean,
-                sd,
-                colour,
-                is_dots,
-                short(by.label(setting), 30),
-            )
-            if along.is_category:
-                ax.plot(along.places(reached) + shift, mean, color=colour, lw=0.8)
-            heights += [mean]
-        if has_dots and len(some := rows[slices.members[k][rows]]):
-            places = (
-                along.places(along.cases[some])
-                + shift
-                + rng.uniform(-0.03, 0.03, len(some)) * along.is_category
-            )
-            heights += [slices.adjusted(some)]
-            ax.scatter(
-                places, heights[-1], s=9 if len(rows) < 300 else 4, color=colour, alpha=0.45, lw=0
-            )
-    if has_dots:  # a band can balloon at the edge of the data, and must not set the scale
-        low, high = min(map(min, heights)), max(map(max, heights))
-        ax.set_ylim(low - 0.08 * (high - low), high + 0.08 * (high - low))
-    along.put_along(ax)
-    ax.set_ylabel(wrapped(response, 24))
-    widest = max(breadth(label) for label in ax.get_legend_handles_labels()[1])
-    ax.figure.legend(
-        title=short(by.name, 36),
-        loc="outside upper center",
-        ncols=int(np.clip(40 // (widest + 5), 1, 4)),
-        fontsize=9,
-        handlelength=1.2,
-        columnspacing=1,
-        labelspacing=0.2,
-    )
-    panels, caption = (
-        [ax],
-        "If the two added up, the lines would be parallel. "
-        f"{'Bars' if along.is_category else 'Bands'} are 95% intervals.",
-    )
-    if has_dots:
-        nearest = ", in the colour of the nearest line" * (
-            count < by.distinct and not by.is_category
-        )
-        others = ", less the other inputs' effects" * (len(result.cases.inputs) > 2)
-        caption += (
-            f" Dots are {'a sample of ' * (len(rows) < len(result.cases.y))}the "
-            f"cases{others}{nearest}."
-        )
-    if (by.is_category and count < by.distinct) or (
-        along.is_category and along.distinct > MOST_LEVELS
-    ):
-        caption += " Only the commonest levels are drawn."
-    if along.is_continuous and by.is_continuous:
-        drawn = result.cases.x.copy()
-        for scale in along, by:
-            drawn[:, scale.j] = scale.cases.clip(*scale.limits)
-        plane = Plane.through(drawn, result.cases.inputs, slices.pair)
-        surface = {"": slices.model.predict(plane.points, slices.pair)}
-        panels += contours(plane, surface, response, result.cases.x, fade=True, height=3.7)
-        along.put_along(panels[-1])
-        panels[-1].set(xlim=along.limits, ylim=by.limits)
-        caption += " The contours show the same fit, faded where there are no cases."
-    return Picture(
-        panels, caption, f"How {by.name} changes the effect of {along.name} on {response}."
-    )
-
-
-def _band(
-    ax: Axes, places: Array, mean: Array, sd: Array, colour: str, is_dots: bool, label: str = ""
-) -> None:
-    if is_dots:
-        ax.vlines(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, lw=1.5)
-        ax.plot(places, mean, "o", color=colour, ms=5, label=label)
-    else:
-        ax.fill_between(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, alpha=0.18, lw=0)
-        ax.plot(places, mean, color=colour, label=label)
 
 
 @styled
@@ -180,7 +74,7 @@ def own_effects(result: Comparison) -> Picture:
         x = np.tile(cases.x[0], (len(values), 1))
         x[:, scale.j] = values
         mean, sd = model.effect(x, scale.j)
-        _band(ax := panel(2.5), scale.places(values), mean, sd, INK, is_dots)
+        band(ax := panel(2.5), scale.places(values), mean, sd, INK, is_dots)
         if not is_dots:
             rug = scale.cases[sample_rows(len(cases.y), 500)]
             ax.vlines(rug, 0, 0.03, transform=ax.get_xaxis_transform(), color="0.3", lw=0.4)
@@ -195,7 +89,8 @@ def own_effects(result: Comparison) -> Picture:
     for _, ax, _ in drawn:
         ax.set_ylim(heights.min() - margin, heights.max() + margin)
     caption = (
-        f"Each input's effect on {_response(result)}, about its average, largest first and on one "
+        f"Each input's effect on {response_name(result)}, about its average, largest "
+        "first and on one "
         "scale. Bands and bars are 95% intervals, and ticks are cases."
     )
     caption += (
@@ -241,7 +136,7 @@ def _calibration(result: Comparison) -> Picture:
     means = bins.mean()
     sd = np.sqrt(means.predicted * (1 - means.predicted) / bins.size())
     ax.plot([0, 1], [0, 1], color=GREY, lw=0.8)
-    _band(
+    band(
         ax, means.predicted.to_numpy(), means.observed.to_numpy(), sd.to_numpy(), INK, is_dots=True
     )
     ax.set(xlabel="predicted probability", ylabel="share observed")

@@ -13,7 +13,7 @@ from ..analysis.comparison import Comparison
 from ..anova.axes import FEW_VALUES
 from ..display.style import breadth, short, wrapped
 from ..numerals import exact
-from ..reading.cases import Column
+from ..reading.variables import Column
 
 MOST_LEVELS = 12  # along one axis
 
@@ -102,3 +102,21 @@ class Scale:
             ax.xaxis.set_major_formatter(ConciseDateFormatter(dates))
         else:
             ax.locator_params(axis="x", nbins=5, integer=bool((self.cases % 1 == 0).all()))
+
+
+def response_name(result: Comparison) -> str:
+    """What the model's effects are effects on."""
+    is_binary = result.study.findings.model.outcomes is not None
+    return f"the log odds of {result.cases.outcome}" if is_binary else result.cases.response
+
+
+def band(
+    ax: Axes, places: Array, mean: Array, sd: Array, colour: str, is_dots: bool, label: str = ""
+) -> None:
+    """Means with their 95% intervals."""
+    if is_dots:
+        ax.vlines(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, lw=1.5)
+        ax.plot(places, mean, "o", color=colour, ms=5, label=label)
+    else:
+        ax.fill_between(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, alpha=0.18, lw=0)
+        ax.plot(places, mean, color=colour, label=label)

@@ -43,7 +43,7 @@ def trust(result: Comparison) -> Text:
         )
     wild = "No cell looks wild."
     if result.study.wild:
-        wild = f"As wild, the fit left out {result.offered.places(sorted(result.study.wild))}."
+        wild = f"As wild, the fit left out {result.study.cases.places(sorted(result.study.wild))}."
     correlation = model.design.correlation
     if model.design.groups is not None:
         alike = (

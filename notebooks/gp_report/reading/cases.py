@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,42 +11,11 @@ from numpy.typing import NDArray
 from gp_helpers import Array
 
 from ..numerals import counted, listed, spans
-from .frames import BLANK, as_frame, as_labels, as_numbers, one_column, require, typed
+from .frames import BLANK, as_frame, as_labels, one_column, require, typed
+from .variables import Column, as_responses, as_target
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 50
 TO_KEEP = "To keep it, name it in keep= (or among the inputs, for a file)."
-
-
-@dataclass(frozen=True)
-class Column:
-    """An input or the response. A category's values are places in `levels`, or -1 if unseen."""
-
-    name: str
-    levels: list[str] | None = None
-    is_date: bool = False
-
-    @classmethod
-    def of(cls, column: pd.Series) -> "Column":
-        if column.dtype.kind in "iufmM":
-            return cls(str(column.name), is_date=column.dtype.kind == "M")
-        # A rare "South" or "south." beside a common "south" is a slip of the keys.
-        counts = as_labels(column).value_counts()
-        usual = counts.groupby(counts.index.map(_plain), observed=True).transform("max")
-        return cls(str(column.name), list(counts.index[5 * counts > usual]))
-
-    def values(self, column: pd.Series) -> Array:
-        if self.levels is None:
-            is_declared = isinstance(column.dtype, pd.CategoricalDtype)
-            values = as_numbers(typed(column.astype(object) if is_declared else column))
-            if values is None:
-                raise ValueError(f"column {self.name!r} holds text, where the fit had numbers")
-            return values
-        if self.levels[:2] == ["False", "True"] and column.dtype.kind in "iuf":
-            column = column.map({0: False, 1: True})
-        places = {spell(level): k for spell in (_plain, str) for k, level in enumerate(self.levels)}
-        labels = as_labels(column)
-        known = [places.get(label, places.get(_plain(label), -1)) for label in labels.categories]
-        return np.array(known, float)[labels.codes]
 
 
 @dataclass(frozen=True)
@@ -73,7 +41,7 @@ class Cases:
         require([*keep, *([group] if isinstance(group, str) else [])], frame.columns, "x")
         notes, keep = list(frame.attrs.get("notes", [])), keep + frame.attrs.get("keep", [])
         response = typed(one_column(y, len(frame), "y"))
-        target = _target(response)
+        target = as_target(response)
         if group is not None:
             group = (
                 frame[group] if isinstance(group, str) else one_column(group, len(frame), "group")
@@ -101,7 +69,7 @@ class Cases:
             )
 
         values = np.column_stack([column.values(cells) for column, cells in inputs.values()])
-        responses, groups = _responses(target, response), None
+        responses, groups = as_responses(target, response), None
         missing = np.isnan(values).any(1) | np.isnan(responses)
         if group is not None:
             labels = as_labels(group)
@@ -170,7 +138,7 @@ class Cases:
     def test_cases(self, x: Any, y: Any) -> "Cases":
         """The complete rows of a test table. Its notes say what was left out of it."""
         inputs, index = self.inputs_of(x, "x_test"), as_frame(x, "x_test")[0].index
-        responses = _responses(self.target, one_column(y, len(inputs), "y_test"))
+        responses = as_responses(self.target, one_column(y, len(inputs), "y_test"))
         test = replace(self, x=inputs, y=responses, groups=None, index=index, notes=[])
         missing = np.isnan(inputs).any(1) | np.isnan(responses)
         if missing.any():
@@ -179,28 +147,6 @@ class Cases:
         if (~missing).sum() < 2:
             raise ValueError("the test table needs at least two complete rows")
         return test.subset(~missing)
-
-
-def _plain(level: str) -> str:
-    """Short codes keep their case, as the genotypes Aa and aa must."""
-    return normalize("NFKC", level).casefold().rstrip(".") if len(level) > 3 else level
-
-
-def _target(response: pd.Series) -> Column:
-    """A response is numbers, or two outcomes of which the second counts as 1."""
-    target = Column.of(response)
-    if target.levels is not None:
-        target = replace(target, levels=[level for level in target.levels if level != BLANK])
-    if target.is_date or len(target.levels or []) > 2:
-        raise ValueError(
-            f"the response {target.name!r} holds neither numbers nor just two outcomes"
-        )
-    return target
-
-
-def _responses(target: Column, response: pd.Series) -> Array:
-    values = target.values(response)
-    return values if target.levels is None else np.where(values < 0, np.nan, values)
 
 
 def _unusable(column: pd.Series, group: pd.Series | None, wanted: bool) -> str:

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -33,33 +34,46 @@ def split_cells(
         notes.append(f"Left out {spans(above)}: text above the header.")
     start, mark, width = min(body), decimal_mark(body, separator), max(map(len, body.values()))
 
-    names = [" ".join(name.split()) for name in rows.get(header, [])]
-    if names and names[0].startswith("#") and names[0][1:2] in " ":  # NumPy's mark for a comment
-        names = (
-            [names[0][2:], *names[1:]]
-            if separator != " "
-            else names[len(names) > len(body[start]) :]
-        )
-    if (
-        len(names) == len(body[start]) - 1
-        and body[start][-1]
-        and (separator != "," or lines[start - 1][0] == '"')
-    ):
-        names.insert(0, "")  # R's write.table gives row names no heading
+    names = _headings(rows.get(header, []), body[start], separator, lines[start - 1])
     cells = _split(text, separator, lines[: start - 1], max(width, len(names)) + 1, mark)
-    ragged = cells.iloc[:, len(names) or cells.shape[1] :].notna().any(axis=1)
-    if separator == " ":  # here an empty cell cannot be seen, so every row must be whole
-        counts, whole = (cells != "").sum(axis=1), len(names) or len(body[start])
-        ragged = (counts != whole) & cells[[0, 1]].astype(str).map(is_number).any(axis=1)
-        cells = cells.replace("", np.nan).iloc[:, :whole]
-    if ragged.any():
-        line = ragged.idxmax()
-        count = len(top_rows(text.split("\n")[line - 1 : line], separator)[1])
-        hint = ". If its commas mark decimals, separate with semicolons" * (separator == ",")
-        raise ValueError(
-            f"line {line} has {count} cells, but the table has {len(names) or whole} columns{hint}"
-        )
-    return _named(cells, names, notes), mark
+    _refuse_ragged(
+        cells, text, separator, len(names) or (len(body[start]) if separator == " " else width)
+    )
+    return _named(cells.replace("", np.nan) if separator == " " else cells, names, notes), mark
+
+
+def _headings(
+    header: list[str], first_case: list[str], separator: str, first_line: str
+) -> list[str]:
+    names = [" ".join(name.split()) for name in header]
+    if names[:1] == ["#"] and len(names) > len(first_case):  # NumPy's mark for a comment
+        return names[1:]
+    may_name_rows = first_case[-1] and (separator != "," or first_line.startswith('"'))
+    if len(names) == len(first_case) - 1 and may_name_rows:
+        return ["", *names]  # R's write.table gives row names no heading
+    return [name.removeprefix("# ") for name in names[:1]] + names[1:]
+
+
+def _refuse_ragged(cells: pd.DataFrame, text: str, separator: str, width: int) -> None:
+    """A row with a cell too many or too few has its values in the wrong columns."""
+    filled = (
+        (cells.iloc[:, width - 1 :] != "")
+        if separator == " "
+        else cells.iloc[:, width - 1 :].notna()
+    )
+    suspect = np.logical_or.reduce([filled[j] for j in filled.columns[1:]])
+    last = filled[width - 1].to_numpy()
+    if not last.all() and (last.mean() > 0.5 or separator == " "):  # else it is a column of remarks
+        suspect |= ~last & (np.arange(len(last)) < len(last) - np.argmax(last[::-1]))
+    lines = text.split("\n") if suspect.any() else []
+    for line in cells.index[suspect]:
+        row = top_rows(lines[line - 1 : line], separator).get(1, [])
+        if len(row) != width and any(map(is_number, row)) and not row[0].startswith("#"):
+            hint = ". If its commas mark decimals, separate with semicolons"
+            raise ValueError(
+                f"line {line} has {len(row)} cells, but the table has {width} columns"
+                + hint * (separator == "," and len(row) > width and all(row))
+            )
 
 
 def _split(text: str, separator: str, above: list[str], width: int, mark: str) -> pd.DataFrame:
@@ -99,29 +113,20 @@ def _split(text: str, separator: str, above: list[str], width: int, mark: str) -
 
 def _named(cells: pd.DataFrame, names: list[str], notes: list[str]) -> pd.DataFrame:
     """Without empty columns, row names, or a shorter table beyond an empty column."""
-    names, filled = names + [""] * cells.shape[1], cells.notna()
-    gaps = [not names[j] and not filled[j].any() for j in cells]
-    blocks = [
-        block
-        for _, block in filled.columns.to_series()[np.logical_not(gaps)].groupby(
-            np.cumsum(gaps)[np.logical_not(gaps)]
-        )
-    ]
-    main = (
-        max(blocks, key=lambda block: filled[block].to_numpy().sum())
-        if len(blocks) > 1
-        else blocks[0]
-    )
-    used = []
-    for block in blocks:
-        if block is main or (filled[block].any(axis=1) == filled[main].any(axis=1)).mean() > 0.9:
-            used += list(block)
-        else:
-            lines, titles = (
-                cells.index[filled[block].any(axis=1)],
-                ", ".join(names[j] or f"column {j + 1}" for j in block),
-            )
-            notes.append(f"Left out {titles} on {spans(lines)}: a second table, beside the first.")
+    names, blocks = names + [""] * cells.shape[1], []
+    for is_gap, run in groupby(cells, lambda j: not names[j] and cells[j].isna().all()):
+        blocks += [] if is_gap else [list(run)]
+    used = blocks[0]
+    if len(blocks) > 1:
+        filled, used = cells.notna(), []
+        main = filled[max(blocks, key=lambda block: filled[block].to_numpy().sum())].any(axis=1)
+        for block in blocks:
+            if ((rows := filled[block].any(axis=1)) == main).mean() > 0.9:
+                used += block
+            else:
+                titles = ", ".join(names[j] or f"column {j + 1}" for j in block)
+                lines = f" on {spans(cells.index[rows])}" if rows.any() else ""
+                notes.append(f"Left out {titles}{lines}: a second table, beside the first.")
     if any(names) and not names[used[0]] and len(used) > 1 and cells[used[0]].dropna().is_unique:
         notes.append("Left out the first column: it has no heading, so it holds row names.")
         used = used[1:]

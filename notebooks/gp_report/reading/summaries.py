@@ -8,21 +8,20 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-WORDS = re.compile(
-    r"((grand|sub)\W?)?(totals?|sum|mean|average|median|s\.?d|std\W*(dev)?|min|max)\W*"
-)
+WORD = r"((grand|sub)\W?)?(totals?|sum|mean|average|median|s\.?d|std\W*(dev)?|m(in|ax)(imum)?)"
 FOOT, WINDOW = 12, 2000  # rows at the foot that may be summaries; rows that a subtotal may span
 
 
 def summary_rows(numbers: Array, labels: pd.DataFrame) -> list[int]:
-    """Places of subtotals among the rows of numbers (n, k), and of statistics below them."""
+    """Places of the summaries among rows of numbers (n, k): subtotals, and any at either end."""
 
-    def is_summary(row: int, above: Array, enough: float = 1) -> bool:
-        """A row with an odd label needs `enough` evidence, and any other needs much."""
-        evidence = _evidence(numbers[row], above)
-        return evidence >= 4 or (evidence >= enough and _odd_label(labels, row))
+    def is_summary(row: int, others: Array) -> bool:
+        """A row with an odd label needs some evidence, and any other needs much."""
+        evidence = _evidence(numbers[row], others)
+        return evidence >= 4 or (evidence >= 1 and odd_label(labels, row))
 
-    found, start = [], 0
+    found = [0] if odd_label(labels, 0) and _evidence(numbers[0], numbers[1:]) >= 2 else []
+    start = len(found)
     while len(block := numbers[start : start + WINDOW]) > 2:
         sums = np.nancumsum(block, 0)[1:-1]
         means = sums / np.arange(2, len(block))[:, None]
@@ -31,20 +30,28 @@ def summary_rows(numbers: Array, labels: pd.DataFrame) -> list[int]:
             break
         found.append(start + row)
         start += row + 1
+    if len(numbers) > WINDOW and not found and not _may_end_in_summaries(numbers, labels):
+        return found
 
     rest = np.delete(np.arange(len(numbers)), found)
-    cases = numbers[rest] if found else numbers
-    if len(cases) > WINDOW and not found and not _may_end_in_summaries(cases, labels):
-        return found
     for k in range(min(FOOT, len(rest) - 2), 0, -1):
-        foot = rest[-k:].tolist()
-        named = (any(map(_is_word, labels.iloc[row])) and _odd_label(labels, row) for row in foot)
-        unnamed = [row for row, is_named in zip(foot, named, strict=True) if not is_named]
-        # A minimum or a count is no evidence in itself, but it can stand beside a mean.
-        if all(is_summary(row, cases[:-k], enough=0) for row in unnamed) and (
-            found or len(unnamed) < k or any(is_summary(row, cases[:-k]) for row in foot)
-        ):
-            return sorted(found + foot)
+        cases, foot, left_out = rest[:-k], rest[-k:].tolist(), list(found)
+        levels = [labels[name].iloc[cases] for name in labels.columns[:1]]
+        parts = [cases[own == level] for own in levels for level in own.dropna().unique()[:FOOT]]
+        for row in foot:
+            odd = odd_label(labels, row)
+            # A minimum or a ratio proves nothing by itself, but it can follow a mean.
+            follows = row - 1 in left_out and (odd or _evidence(numbers[row], numbers[cases]) >= 0)
+            named = odd and any(map(_has_word, labels.iloc[row]))
+            if not (
+                follows
+                or named
+                or any(is_summary(row, numbers[some]) for some in [cases, *parts * odd])
+            ):
+                break
+            left_out.append(row)
+        else:
+            return sorted(left_out)
     return found
 
 
@@ -54,25 +61,26 @@ def _may_end_in_summaries(numbers: Array, labels: pd.DataFrame) -> bool:
     known = ~np.isnan(above)
     totals = above.sum(0) if known.all() else np.nansum(above, 0)
     near = _near(foot, totals) | _near(foot, totals / np.count_nonzero(known, 0).clip(1))
-    return bool(near.all(1).any()) or any(map(_is_word, labels.iloc[-FOOT:].to_numpy().flat))
+    return bool(near.all(1).any()) or any(map(_has_word, labels.iloc[-FOOT:].to_numpy().flat))
 
 
 def _near(values: Array, statistics: Array) -> NDArray[np.bool_]:
     return ~(np.abs(values - statistics) > 0.01 * np.abs(statistics) + 0.06)
 
 
-def _is_word(label: object) -> bool:
-    return bool(WORDS.fullmatch(str(label).strip().lower()))
+def _has_word(label: object) -> bool:
+    return bool(re.search(rf"\b{WORD}\b", str(label).lower()))
 
 
-def _odd_label(labels: pd.DataFrame, row: int) -> bool:
+def odd_label(labels: pd.DataFrame, row: int) -> bool:
     """Whether some text in the row is unlike its neighbours': blank, or alone among repeats."""
     for _, column in labels.iloc[max(0, row - 200) : row + 200].items():
         label, counts = column.iloc[min(row, 200)], column.value_counts(dropna=False)
+        is_word = re.fullmatch(rf"{WORD}\W*", str(label).strip().lower())
         if pd.isna(label):
             if column.isna().mean() < 0.3:
                 return True
-        elif counts[label] == 1 and (len(counts) < 0.7 * len(column) or _is_word(label)):
+        elif counts[label] == 1 and (len(counts) < 0.7 * len(column) or is_word):
             return True
     return False
 
@@ -92,7 +100,9 @@ def _evidence(row: Array, above: Array) -> float:
             np.abs(value - np.r_[total / n, sd, sd * np.sqrt([1 - 1 / n, 1 / n]), sd**2]).min()
             <= slack
         ):
-            evidence += 2 if sd > 100 * slack else 1 / len(row)
-        elif np.abs(value - np.r_[n, np.percentile(column, [0, 25, 50, 75, 100])]).min() > slack:
+            evidence += 2 if sd > 100 * slack else (abs(value - total / n) <= slack) / len(row)
+        elif abs(value - np.median(column)) <= slack:
+            evidence += 0.5 * (sd > 100 * slack)
+        elif np.abs(value - np.r_[n, np.percentile(column, [0, 25, 75, 100])]).min() > slack:
             return -1
     return evidence

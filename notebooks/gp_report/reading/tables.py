@@ -12,7 +12,7 @@ from ..numerals import spans
 from .cells import split_cells
 from .columns import is_missing, spelt_numbers, typed_column
 from .sources import WORKBOOKS, file_text, sheet_text
-from .summaries import summary_rows
+from .summaries import odd_label, summary_rows
 
 MAX_FILE_BYTES = 200e6
 
@@ -71,23 +71,23 @@ def _cases(cells: pd.DataFrame, mark: str, header_given: bool, notes: list[str])
     spelt = {name: spelt_numbers(cells[name], mark) for name in cells}
     numbers = pd.DataFrame({name: v for name, v in spelt.items() if v is not None}, cells.index)
     labels = cells.select_dtypes(exclude="number")
-    labels = (
-        labels.mask(numbers.reindex(columns=labels.columns).notna())
-        if len(labels.columns)
-        else labels
+    for name in labels.columns.intersection(numbers.columns):
+        labels[name] = labels[name].mask(numbers[name].notna())
+    bare = np.logical_and.reduce(
+        [column.isna() for _, column in (cells if numbers.empty else numbers).items()]
     )
-    bare = (
-        np.isnan(numbers.to_numpy()).all(1)
-        if len(numbers.columns)
-        else cells.isna().all(axis=1).to_numpy()
-    )
-    last, dropped, words = cells.index[~bare].max(), [], []
+    last, dropped, words = cells.index[-1 - np.argmin(bare[::-1])], [], []
     for line, row in cells[bare].iterrows():
         said = [str(cell).strip() for cell in row.dropna() if str(cell).strip()]
         in_numbers = [cell for cell in row[numbers.columns].dropna() if not is_missing(str(cell))]
         if all(map(is_missing, said)):
             dropped.append(line)
-        elif in_numbers or line > last or said[0].startswith("#"):
+        elif (
+            in_numbers
+            or line > last
+            or said[0].startswith("#")
+            or (len(said) == 1 and odd_label(labels, cells.index.get_loc(line)))
+        ):
             is_heading = (
                 len(set(said)) == len(row)
                 and said != list(cells)
