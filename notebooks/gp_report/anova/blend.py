@@ -132,7 +132,7 @@ class Chances:
         self.main, self.weights = main, {"sum of terms, in log odds": 1.0}
 
     def predict(self, x: Array) -> Array:
-        """Probabilities, drawn in where the log odds are uncertain (MacKay, 1992)."""
+        """Probabilities, drawn in where the log odds are uncertain."""
         return expit(self.main.predict(x) / np.sqrt(1 + np.pi * self.main.sd(x) ** 2 / 8))
 
     def interval(self, x: Array, level: float) -> Array:

@@ -75,7 +75,7 @@ class Landscape:
         others = f"So do {reached}" if drops[0] <= 0.5 else f"It is reached by {reached or 'none'}"
         return Text(
             f"The search from all ones {ones} the highest peak. {others} of the other "
-            f"{len(drops) - 1}."
+            f"{len(drops) - 1} searches."
         )
 
     @styled

@@ -10,7 +10,7 @@ def under_flips(observed: Array, B: Array) -> Array:
     """For each B[t] (k, clusters): the chance that |B[t] s|^2 > observed[t], for random signs s.
 
     This is a wild bootstrap without the draws. The first three cumulants are exact, and a shifted
-    chi-square with the same three gives the tail (Pearson, 1959).
+    chi-square with the same three gives the tail.
     """
     M, own = B @ B.transpose(0, 2, 1), (B * B).sum(1)
     squared = ((M @ B) * B).sum(1)  # the diagonal of (B' B)^2, as `own` is of B' B
