@@ -53,7 +53,7 @@ def _covariances(x1: Array, x2: Array, covf: Covf, hypers: Array) -> Array:
 def _condition(x: Array, y: Array, covf: Covf, hypers: Array) -> tuple[float, Array, Array, Array]:
     """log p(y), the weights inv(C) y, K, and C's Cholesky factor L (R&W algorithm 2.1)."""
     if (n := len(y)) > 20_000:
-        raise ValueError(f"{n:,} cases would take {n**2 / 2e7:,.0f} GB: use gp_report.accelerated")
+        raise ValueError(f"{n:,} cases would take {n**2 / 3e7:,.0f} GB: use gp_report.accelerated")
     K = _covariances(x, x, covf, hypers)
     L, failed = lapack.dpotrf(K + hypers[0] ** 2 * np.eye(n), lower=True)
     if not failed and covf not in (additive_cov, non_additive_cov):
@@ -93,6 +93,8 @@ def gp_predict(
 
 def _log_prob_and_gradient(x: Array, y: Array, covf: Covf, hypers: Array) -> tuple[float, Array]:
     """Each derivative is sum(W * dC) / 2, where W = weights weights' - inv(C) (R&W 5.9)."""
+    if (n := len(y)) > 14_000:  # eight matrices at once, where `_condition` has four
+        raise ValueError(f"{n:,} cases would take {n**2 / 15e6:,.0f} GB: use gp_report.accelerated")
     log_prob, weights, K, L = _condition(x, y, covf, hypers)
     lower = lapack.dpotri(L, lower=True, overwrite_c=True)[0]  # inv(C), up to its diagonal
     W = np.outer(weights, weights) - (lower + lower.T - np.diag(lower.diagonal()))

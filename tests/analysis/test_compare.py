@@ -76,6 +76,7 @@ def test_test_cases_are_scored_but_choose_nothing():
     assert_allclose(result.predict(x_test), misled.predict(x_test))
     squares = (y_test - result.predict(x_test)) ** 2
     row = result.table.loc[result.chosen.name]
+    assert row.difference == pytest.approx(row.mse - result.table.mse[ADDITIVE])
     assert_allclose([row.mse, row.mse_se], [squares.mean(), squares.std(ddof=1) / 40**0.5])
     assert list(result.table.index) == [ADDITIVE, NON_ADDITIVE, SPLINE, BLEND]
 

@@ -90,6 +90,9 @@ def test_the_length_scales_are_compared_the_right_way_round(experiments):
 def test_a_missed_interaction_swells_sigma_by_its_variance(experiments):
     text, second = repr(sentences.swelling(experiments)), experiments[1]
     sigma, other = (fit.hypers[0] for fit in second.fits.values())
+    row = tables.noise_levels(experiments).cells.iloc[2].astype(float)
+    assert row["σ²"] == pytest.approx(sigma**2, abs=0.001)
+    assert row["σ²"] == pytest.approx(row["test MSE"], rel=0.1)
     assert f"σ is {sigma / other:.1f} times" in text and "about the same" in text
     assert float(re.search(r"σ of (\d\.\d+)", text)[1]) == pytest.approx(sigma, rel=0.05)
 
@@ -110,12 +113,23 @@ def test_the_error_maps_are_red_where_too_high_and_worst_at_an_edge(experiments)
     assert reddest.vertices.mean(0) == pytest.approx(data.plane.points[errors.argmax()], abs=0.1)
 
 
+def test_each_inputs_three_curves_agree_on_the_additive_dataset(experiments):
+    for ax in pictures.additive_components(experiments[0]).panels:
+        gp, spline, truth = (
+            np.interp(np.linspace(0.05, 0.95), *line.get_data()) for line in ax.lines
+        )
+        assert np.abs([gp - truth, spline - truth]).max() < 0.2 < np.std(truth)
+
+
 def test_the_landscape_shows_where_the_search_from_all_ones_sticks(experiments):
     landscape, fit = Landscape(experiments[0]), experiments[0].fits[ADDITIVE]
     stuck = gp_find_hypers(fit.x, fit.y, additive_cov, [1, 1, 1, 1])
     drop = fit.log_prob - gp_log_prob(fit.x, fit.y, additive_cov, stuck)
     assert drop > 50 and f"stops {drop:.0f} nats below" in repr(landscape.reading())
     assert landscape.paths[0][1][[0, -1]] == pytest.approx(np.array([[1, 1], stuck[2:]]), rel=0.02)
+    brightest = landscape.picture().panels[0].collections[0].get_paths()[0].vertices
+    assert (brightest.min(0) < fit.hypers[2:]).all() and (fit.hypers[2:] < brightest.max(0)).all()
+    assert np.ptp(np.log(brightest[:, 0])) > np.ptp(np.log(brightest[:, 1]))  # x2's is the surer
     said = repr(
         sentences.several_starts(
             experiments[0], dict.fromkeys(experiments[0].fits, (fit.log_prob - drop, 0))

@@ -165,3 +165,5 @@ def test_a_million_test_rows_take_little_memory():
 def test_too_many_cases_are_refused():
     with pytest.raises(ValueError, match=r"20,001 cases would take \d+ GB.*accelerated"):
         gp_log_prob(*sample(20_001), additive_cov, H)
+    with pytest.raises(ValueError, match="14,001 cases would take 13 GB"):
+        gp_find_hypers(*sample(14_001), additive_cov, H)

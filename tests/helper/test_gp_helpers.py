@@ -8,7 +8,9 @@ import sys
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import check_grad
 
+import gp_helpers
 from gp_helpers import (
     _log_prob_and_gradient,
     additive_cov,
@@ -115,6 +117,16 @@ def test_plain_function_may_have_any_number_of_hyperparameters(covf, start):
     best = gp_log_prob(x, y, covf, found)
     for change in np.r_[np.eye(len(start)), -np.eye(len(start))]:
         assert gp_log_prob(x, y, covf, np.maximum(found * 1.05**change, 0.01)) <= best + 1e-4
+
+
+def test_the_optimiser_is_given_the_slope_of_its_own_loss(monkeypatch):
+    def check(loss, z, **_):
+        errors.append(check_grad(lambda z: loss(z)[0], lambda z: loss(z)[1], z, epsilon=1e-6))
+
+    errors = []
+    monkeypatch.setattr(gp_helpers, "minimize", check)
+    gp_find_hypers(*sample(20), additive_cov, [0.5, 2, 0.3, 0.7])
+    assert 0 < max(errors) < 1e-3
 
 
 def test_search_begins_at_the_values_passed():

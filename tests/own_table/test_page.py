@@ -72,6 +72,9 @@ def test_the_words_on_trust_are_the_held_out_rows(slopes):
     assert f"off by {np.sqrt(slopes.table.mse['blended GP']):.2f}" in text
     assert f"hold {held.observed.between(held.low, held.high).mean():.0%} of" in text
     assert "No cell looks wild" in text and "as independent" in text
+    gap = slopes.table.mse["spline"] - slopes.table.mse["blended GP"]
+    shown = tables.errors(slopes).cells["less the blend's"]["spline"]
+    assert float(shown.split()[0]) == pytest.approx(gap, abs=0.001)
     drawn = pictures.residuals(slopes).panels[0].collections[0].get_offsets()
     assert_allclose(drawn, np.c_[held.predicted, held.observed - held.predicted])
 
@@ -80,6 +83,7 @@ def test_two_outcomes_get_a_calibration_plot():
     result = compare(*outcomes(0, 12))
     predicted, observed = pictures.residuals(result).panels[0].lines[1].get_data()
     assert_allclose(observed, predicted, atol=0.15)
+    assert int(re.search(r"right one (\d+)%", repr(sentences.trust(result)))[1]) > 70
     assert "the log odds of y = 1" in repr(pictures.interactions(result)[0])
 
 

@@ -79,7 +79,7 @@ class Landscape:
         )
 
     @styled
-    def _map(self) -> Picture:
+    def picture(self) -> Picture:
         ax = panel(3.3)
         drops = self.best.log_prob - np.array([[fit.log_prob for fit in row] for row in self.fits])
         filled = ax.contourf(*self.rhos, drops.clip(0), DROPS, colors=_shades(), extend="max")
@@ -116,7 +116,7 @@ class Landscape:
         }
 
     def _ipython_display_(self) -> None:
-        x, y, picture = self.data.x_train, self.data.y_train, self._map()
+        x, y, picture = self.data.x_train, self.data.y_train, self.picture()
         # An additive surface is known from two lines that cross at a corner.
         ticks = np.linspace(x.min(0), x.max(0), POINTS)
         lines = np.vstack([np.where(along, ticks, ticks[0]) for along in np.eye(2, dtype=bool)])
