@@ -118,6 +118,14 @@ def test_a_slip_within_the_range_is_found_by_its_error():
     assert compare(x, y).notes[0].startswith(f"Left out row {row}: y")
 
 
+@pytest.mark.parametrize(("column", "value"), [("cycles", -999), ("len", 25), ("amp", 80)])
+def test_a_telltale_value_in_a_small_design_is_named(column, value, textbook):
+    table = pd.concat(textbook("Wool"), axis=1)
+    table.loc[5, column] = value
+    result = compare(table.drop(columns="cycles"), table.cycles)
+    assert result.interaction and result.notes[0].startswith(f"Left out row 5: {column} (")
+
+
 def test_a_long_tail_is_not_wild():
     rng = np.random.default_rng(0)
     for x in rng.lognormal(0, 1.5, (15, 100, 2)):

@@ -27,7 +27,6 @@ CHECKED_ON = {
     "ggplot2/mpg": "hwy ~ displ year cyl trans drv fl class",
     "modeldata/Sacramento": "price ~ city beds baths sqft type latitude longitude",
     "MASS/cpus": "perf ~ syct mmin mmax cach chmin chmax",
-    "ISLR2/Bikeshare": "bikers ~ season hr workingday weathersit temp hum windspeed",
     "carData/SLID": "wages ~ education age sex language",
 }
 

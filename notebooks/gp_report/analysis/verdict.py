@@ -34,7 +34,7 @@ def verdict(cases: Cases, study: Study, pairs: pd.DataFrame, triples: pd.DataFra
     elif threes:
         moves = _moves(cases, study, triples["size"].iloc[0])
         sentences = [f"The interaction is three-way, in {threes} ({p}), and moves {moves}."]
-        sentences.append("No pair interacts by itself.")
+        sentences.append("No pair is seen to interact by itself.")
     else:
         sentences = [
             f"There is no clear evidence that the inputs interact ({p}), though a weak interaction "

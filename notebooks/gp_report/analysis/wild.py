@@ -10,7 +10,9 @@ CODES = 99, 999, 9999, 99999, 999999  # with either sign, the usual stand-ins fo
 
 def wild_cells(table: Array) -> NDArray[np.bool_]:
     """Which cells (n, columns) lie far beyond all the others in their column."""
-    wild = np.column_stack([_beyond(column) | _beyond(-column) for column in table.T])
+    wild = np.column_stack(
+        [_beyond(column) | _beyond(-column) | _telltale(column) for column in table.T]
+    )
     # A row that is extreme in several columns is a giant, not a slip.
     giants = (wild & ~np.isin(np.abs(table), CODES)).sum(1) > 1
     return wild & ~giants[:, None]
@@ -28,11 +30,33 @@ def _beyond(column: Array) -> NDArray[np.bool_]:
     return np.zeros(len(column), bool)
 
 
+def _telltale(column: Array) -> NDArray[np.bool_]:
+    """A nearer value that gives itself away: a negative code among sizes, or a misplaced point."""
+    values, counts = np.unique(column, return_counts=True)
+    wild = []
+    if len(values) > 2:
+        low, high, above, below = values[0], values[-1], values[1:], values[:-1]
+        coded = -low in CODES and above[0] >= 0 and counts[0] <= len(column) / 4
+        tenth = (
+            counts[0] == 1
+            and above[0] <= 10 * low <= above[-1]
+            and above[0] - low > 0.75 * np.ptp(above)
+        )
+        tenfold = (
+            counts[-1] == 1
+            and high - below[-1] > np.ptp(below)
+            and np.isclose(below[counts[:-1] > 3], high / 10).any()
+        )
+        wild = [low] * bool(coded or (tenth and len(column) > 12)) + [high] * bool(tenfold)
+    return np.isin(column, wild)
+
+
 def wild_residuals(residuals: Array, least: float) -> NDArray[np.intp]:
     """The places of up to three errors that dwarf all the others, and exceed `least`."""
     sizes = np.abs(residuals)
     order = np.argsort(-sizes)
-    bar = max(7 * 1.48 * np.median(sizes), least)  # seven robust standard deviations
+    # Seven robust standard deviations; fewer among a few rows, where a slip swells all the errors.
+    bar = max((7 if len(sizes) >= 40 else 3.5) * 1.48 * np.median(sizes), least)
     for k in range(min(3, len(sizes) // 20), 0, -1):
         if sizes[order[k - 1]] > max(bar, 2 * sizes[order[k]]):
             return order[:k]

@@ -42,11 +42,14 @@ def ranked_pairs(result: Comparison) -> Picture | Several:
     some = f"The first {len(pairs)} of {len(result.pairs)} pairs. " * (
         len(pairs) < len(result.pairs)
     )
+    passing = "Orange ones pass the test." if pairs.interacts.any() else "None passes the test."
+    caution = (
+        " A grey one can stand clear of zero and still fail, as the test allows for how "
+        "many were tried."
+    ) * bool((pairs.size_low[~pairs.interacts] > 0).any())
     return Picture(
         [ax],
-        f"{some}Each interaction's size, with its 95% interval. Orange ones pass the test. A grey "
-        "one can stand clear of zero and still fail, since the test allows for how "
-        "many were tried.",
+        f"{some}Each interaction's size, with its 95% interval. {passing}{caution}",
         f"The sizes of the interactions in {result.cases.response}, ranked.",
     )
 
@@ -68,13 +71,15 @@ def interactions(result: Comparison) -> Several:
 @styled
 def own_effects(result: Comparison) -> Picture:
     model, cases, drawn = result.study.findings.model, result.cases, []
-    for scale in (Scale.of(result, name) for name in cases.inputs):
+    scales = [Scale.of(result, name) for name in cases.inputs]
+    height = 2.4 + max(scale.tick_height for scale in scales)
+    for scale in scales:
         is_dots = scale.is_category or scale.distinct == 2
         values = scale.commonest(MOST_LEVELS) if is_dots else scale.drawn_values()
         x = np.tile(cases.x[0], (len(values), 1))
         x[:, scale.j] = values
         mean, sd = model.effect(x, scale.j)
-        band(ax := panel(2.5), scale.places(values), mean, sd, INK, is_dots)
+        band(ax := panel(height), scale.places(values), mean, sd, INK, is_dots)
         if not is_dots:
             rug = scale.cases[sample_rows(len(cases.y), 500)]
             ax.vlines(rug, 0, 0.03, transform=ax.get_xaxis_transform(), color="0.3", lw=0.4)

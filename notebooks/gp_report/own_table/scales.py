@@ -82,6 +82,15 @@ class Scale:
         drawn = self.drawn_values()
         return np.where(np.isin(values, drawn), np.searchsorted(drawn, values), np.nan)
 
+    @property
+    def tick_height(self) -> float:
+        """Inches for the levels' names if they must stand upright, and otherwise 0."""
+        count = min(self.distinct, MOST_LEVELS)
+        if not self.is_category or count <= 3:
+            return 0.0
+        widest = max(breadth(self.label(value)) for value in self.drawn_values())
+        return 0.06 * min(widest, 20) * (widest >= 30 / count)
+
     def put_along(self, ax: Axes) -> None:
         ax.set_xlabel(wrapped(self.name, 30))
         if not self.is_category:
@@ -89,13 +98,12 @@ class Scale:
             ax.set_xlim(self.limits[0] - margin, self.limits[1] + margin)
         if self.is_category:
             names = [self.label(value) for value in self.drawn_values()]
-            room = 30 / len(names)
-            if max(map(breadth, names)) < (room if len(names) > 3 else np.inf):
-                ax.set_xticks(range(len(names)), [wrapped(name, room) for name in names])
-            else:
+            if self.tick_height:
                 ax.set_xticks(
-                    range(len(names)), [short(name, 12) for name in names], rotation=90, size=9
+                    range(len(names)), [short(name, 20) for name in names], rotation=90, size=8.5
                 )
+            else:
+                ax.set_xticks(range(len(names)), [wrapped(name, 30 / len(names)) for name in names])
             ax.set_xlim(-0.5, len(names) - 0.5)
         elif self.column.is_date:  # Matplotlib too counts days from 1970
             ax.xaxis.set_major_locator(dates := AutoDateLocator(minticks=2, maxticks=5))
