@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -77,15 +78,29 @@ def test_slider_labels_are_whole(page):
 
 def test_a_quick_drag_draws_the_latest_position_and_not_every_step(page):
     image, handle = page.locator("img.widget-image").first, page.locator(".noUi-handle").nth(2)
-    image.evaluate("i => { window.drawn = 0; i.addEventListener('load', () => window.drawn++) }")
-    # A hand can be quicker than this browser's mouse, so set the values as a drag does.
-    handle.evaluate("""handle => {
-        const slider = handle.closest('.noUi-target').noUiSlider, start = Number(slider.get());
-        for (let step = 1; step <= 60; step++) slider.set(start - step / 50);
+    image.evaluate("""image => {
+        window.drawn = 0;
+        new MutationObserver(changes => window.drawn += changes.length)
+            .observe(image, { attributeFilter: ["src"] });
+    }""")
+    # The browser usually holds a move back until the last is answered. Send sixty that it has not.
+    handle.evaluate("""async handle => {
+        const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+        const sent = new Promise(found => kernel.anyMessage.connect((_, { direction, msg }) =>
+            direction == "send" && msg.content.data?.state?.value && found(msg.content)));
+        const slider = handle.closest(".noUi-target").noUiSlider;
+        slider.set(Number(slider.get()) - 0.1);
+        const { comm_id, data } = await sent;
+        for (let step = 1; step <= 60; step++) {
+            const state = { value: data.state.value * 0.97 ** step };
+            kernel._comms.get(comm_id).send({ ...data, state });
+        }
     }""")
     expect(page.get_by_text("below the fit")).to_be_visible(timeout=30_000)
     page.wait_for_timeout(2000)
     assert 0 < page.evaluate("drawn") < 15
+    drop = re.search(r"([\d.]+) below", page.get_by_text("below the fit").inner_text())[1]
+    assert float(drop) > 10  # the last move's; the first costs under one nat
 
     handle.hover()
     box, before = handle.bounding_box(), page.get_by_text("below the fit").inner_text()
