@@ -257,6 +257,17 @@ def test_lines_are_counted_past_a_cell_that_spans_two(save):
     assert list(x.index[:5]) == [2, 3, 5, 7, 8]
 
 
+def test_a_large_clean_file_reads_as_pandas_reads_it(save):
+    table = pd.DataFrame(np.random.default_rng(0).random((120_000, 3)), columns=[*"aby"])
+    path = save(table.to_csv(index=False))
+    assert_frame_equal(read_table(path), pd.read_csv(path))
+    assert list(load_columns(path)[0].index[[0, -1]]) == [2, 120_001]
+    with pytest.raises(ValueError, match="line 120002 has too many cells"):
+        read_table(save(path.read_text() + "1,2,3,4,5\n"))
+    with pytest.raises(ValueError, match="line 120002, column 'b': '2o'"):
+        read_table(save(table.to_csv(index=False) + "1,2o,3\n"))
+
+
 def test_levels_may_look_like_numbers_or_like_missing(save):
     table = read_table(
         save(

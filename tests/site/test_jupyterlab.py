@@ -12,6 +12,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from gp_helpers import additive_cov, gp_log_prob
+from gp_report.assignment import load_dataset
 from gp_report.channels import WIDGET
 from gp_report.site.saving import tidy
 
@@ -91,16 +93,19 @@ def test_a_quick_drag_draws_the_latest_position_and_not_every_step(page):
         const slider = handle.closest(".noUi-target").noUiSlider;
         slider.set(Number(slider.get()) - 0.1);
         const { comm_id, data } = await sent;
+        await new Promise(settled => setTimeout(settled, 1500));
         for (let step = 1; step <= 60; step++) {
             const state = { value: data.state.value * 0.97 ** step };
             kernel._comms.get(comm_id).send({ ...data, state });
         }
     }""")
     expect(page.get_by_text("below the fit")).to_be_visible(timeout=30_000)
-    page.wait_for_timeout(2000)
+    page.wait_for_timeout(3000)
     assert 0 < page.evaluate("drawn") < 15
-    drop = re.search(r"([\d.]+) below", page.get_by_text("below the fit").inner_text())[1]
-    assert float(drop) > 10  # the last move's; the first costs under one nat
+    hypers = [float(text) for text in page.locator(".widget-readout").all_inner_texts()[:4]]
+    data, said = load_dataset(1), page.get_by_text("below the fit").inner_text()
+    log_prob = gp_log_prob(data.x_train, data.y_train, additive_cov, hypers)
+    assert -float(re.search(r"−([\d.]+),", said)[1]) == pytest.approx(log_prob, abs=0.15)
 
     handle.hover()
     box, before = handle.bounding_box(), page.get_by_text("below the fit").inner_text()

@@ -21,7 +21,7 @@ from ..numerals import decimals, exact, number
 from .datasets import INPUTS
 from .experiment import Experiment
 
-SIDE, POINTS = 23, 41  # stops along each ρ, and along each curve
+SIDE, POINTS = 21, 41  # stops along each ρ, and along each curve
 STARTS = [(0.06, 0.06), (4, 0.08), (0.08, 4), (6, 6)]  # as shares of the inputs' ranges
 DROPS = [0, 1, 3, 10, 30, 60, 100, 150, 250]  # nats below the peak
 CAPTION = (

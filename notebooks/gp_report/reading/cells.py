@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ PLAINLY_MISSING = ["NA", "N/A", "NaN", "nan", "NULL", "null", "#N/A"]  # "None" 
 
 
 def split_cells(
-    text: str, separator: str | None, header: int | None, notes: list[str]
+    text: str, path: Path, separator: str | None, header: int | None, notes: list[str]
 ) -> tuple[pd.DataFrame, str]:
     """Everything below the header, under its names; and the decimal mark."""
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -35,7 +36,7 @@ def split_cells(
     start, mark, width = min(body), decimal_mark(body, separator), max(map(len, body.values()))
 
     names = _headings(rows.get(header, []), body[start], separator, lines[start - 1])
-    cells = _split(text, separator, lines[: start - 1], max(width, len(names)) + 1, mark)
+    cells = _split(text, path, separator, lines[: start - 1], max(width, len(names)) + 1, mark)
     _refuse_ragged(
         cells, text, separator, len(names) or (len(body[start]) if separator == " " else width)
     )
@@ -76,14 +77,22 @@ def _refuse_ragged(cells: pd.DataFrame, text: str, separator: str, width: int) -
             )
 
 
-def _split(text: str, separator: str, above: list[str], width: int, mark: str) -> pd.DataFrame:
+def _split(
+    text: str, path: Path, separator: str, above: list[str], width: int, mark: str
+) -> pd.DataFrame:
     """pandas splits the lines, and types the columns that hold only plain numbers."""
-    (data := io.BytesIO(text.encode())).seek(sum(len(line.encode()) + 1 for line in above))
+    # Given the file itself, it reads on every core.
+    is_verbatim = (
+        text.isascii() and len(text) == path.stat().st_size and len(above) <= 1 and len(text) > 1e6
+    )
+    data = io.BytesIO(b"" if is_verbatim else text.split("\n", len(above))[-1].encode())
     start = len(above) + 1
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             cells = pd.read_csv(
-                data,
+                path if is_verbatim else data,
+                skiprows=len(above) * is_verbatim,
+                compression=None,
                 sep=r"\s+" if separator == " " else separator,
                 names=range(width),
                 decimal=mark,
@@ -94,7 +103,7 @@ def _split(text: str, separator: str, above: list[str], width: int, mark: str) -
             )
     except pd.errors.ParserError as error:
         place = re.search(r"line (\d+)|row (\d+)", str(error))
-        line = start + (int(place[2] or int(place[1]) - 1) if place else 0)
+        line = (1 if is_verbatim else start) + (int(place[2] or int(place[1]) - 1) if place else 0)
         fault = "opens a quote that never closes" if "EOF" in str(error) else "has too many cells"
         raise ValueError(f"line {line} {fault}") from None
     cells.index = pd.RangeIndex(start, start + len(cells), name="line")

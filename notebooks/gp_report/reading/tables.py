@@ -53,7 +53,7 @@ def read_lines(
     try:
         is_book = path.suffix.lower() in WORKBOOKS
         text = sheet_text(path, sheet, notes) if is_book else file_text(path, encoding)
-        cells, mark = split_cells(text, "," if is_book else None, header, notes)
+        cells, mark = split_cells(text, path, "," if is_book else None, header, notes)
         table = _cases(cells, mark, header is not None, notes)
     except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path.name}: {error}") from None

@@ -115,7 +115,7 @@ def _images(data: dict[str, str], panels: dict[str, int] | None) -> Iterator[str
         width, height = sheet.width // columns, sheet.height // -(-panels["count"] // columns)
         for row, column in (divmod(i, columns) for i in range(panels["count"])):
             box = column * width, row * height, (column + 1) * width, (row + 1) * height
-            yield data_url(encode(sheet.crop(box)), "png")
+            yield data_url(encode(sheet.crop(box), compress_level=3), "png")
     elif "image/svg+xml" in data:
         yield data_url(data["image/svg+xml"].encode(), "svg+xml")
     elif kind := next((kind for kind in data if kind.startswith("image/")), None):
