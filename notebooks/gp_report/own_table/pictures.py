@@ -72,7 +72,7 @@ def interactions(result: Comparison) -> Several:
 def own_effects(result: Comparison) -> Picture:
     model, cases, drawn = result.study.findings.model, result.cases, []
     scales = [Scale.of(result, name) for name in cases.inputs]
-    height = 2.4 + max(scale.tick_height for scale in scales)
+    height = 2.6 + 1.2 * max(scale.tick_height for scale in scales)
     for scale in scales:
         is_dots = scale.is_category or scale.distinct == 2
         values = scale.commonest(MOST_LEVELS) if is_dots else scale.drawn_values()
@@ -85,7 +85,9 @@ def own_effects(result: Comparison) -> Picture:
             ax.vlines(rug, 0, 0.03, transform=ax.get_xaxis_transform(), color="0.3", lw=0.4)
         ax.axhline(0, color="0.8", lw=0.8, zorder=0)
         scale.put_along(ax)
-        ax.set_ylabel("effect")
+        # One scale needs one height, whatever room each panel's labels take.
+        ax.figure.set(layout_engine="none")
+        ax.set_position((0.26, 1 - 1.7 / height, 0.68, 1.6 / height))
         spread = model.effect(cases.x[sample_rows(len(cases.y), 500)], scale.j)[0].std()
         drawn.append((spread, ax, np.r_[mean - 2.2 * np.median(sd), mean + 2.2 * np.median(sd)]))
     drawn.sort(key=lambda one: -one[0])
