@@ -105,9 +105,8 @@ class Blend:
         means, n = self.predict(x), len(self.standard)
         spreads = np.interp(means, self.levels, self.spreads)
         doubts, unseen = self.main.sd(x) ** 2, self._unseen(x)
-        for term in self.main.terms[
-            1:
-        ]:  # a new level's effect is known only to be like the others'
+        # A new level's effect is known only to be like the others'.
+        for term in self.main.terms[1:]:
             if isinstance(term, Product):
                 variance = self.main.scale**2 * np.exp(self.main.hypers_of(term)[0])
                 doubts += variance * unseen[:, term.inputs].any(1)
