@@ -17,8 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import LinAlgError, cho_solve, eigvalsh, lapack
 from scipy.optimize import minimize
 
-Array = NDArray[np.float64]
-Covf = Callable[[Array, Array, Array], ArrayLike]
+type Array = NDArray[np.float64]
+type Covf = Callable[[Array, Array, Array], ArrayLike]
 FLOOR = 0.01  # the search keeps every hyperparameter at or above this
 
 
@@ -145,7 +145,7 @@ def climb(objective: Callable, start: Array, ftol: float = 2.2e-9) -> tuple[floa
         hypers = (z * unit) ** 2 + FLOOR
         try:
             log_prob, gradient = objective(hypers)
-        except (LinAlgError, MemoryError):  # report a worse loss, so that the search steps back
+        except LinAlgError, MemoryError:  # report a worse loss, so that the search steps back
             return min(2 * abs(best[0]) + 1, 1e300), np.zeros_like(z)
         best = (log_prob, hypers) if log_prob > best[0] else best
         return -log_prob, -gradient * 2 * z * unit**2

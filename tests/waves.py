@@ -27,7 +27,7 @@ class Surface:
     amplitude: float
 
     @classmethod
-    def draw(cls, rng: np.random.Generator, seed: int, amplitude: float, p: int = 2) -> "Surface":
+    def draw(cls, rng: np.random.Generator, seed: int, amplitude: float, p: int = 2) -> Surface:
         shape = list(SHAPES)[seed % len(SHAPES)]
         return cls(rng.uniform(0.5, 1.5, p), rng.uniform(0, 2 * np.pi, p), shape, amplitude)
 

@@ -1,22 +1,21 @@
-"""What the notebooks call. The names here are the public ones; the README describes them."""
+"""What the notebooks call. The names here are the public ones; the README describes them.
 
-from importlib import import_module
-from typing import Any
+Each is imported on first use, so that `accelerated` does not wait for pandas and Matplotlib.
+"""
 
-_HOMES = {
-    "Explorer": "explorer.sliders",
-    "accelerated": "engine.covariances",
-    "best_hypers": "fitting.search",
-    "combined_cov": "engine.covariances",
-    "compare": "analysis.comparison",
-    "load_columns": "reading.loading",
-    "read_table": "reading.tables",
-}
-__all__ = list(_HOMES)
+lazy from .analysis.comparison import compare
+lazy from .engine.covariances import accelerated, combined_cov
+lazy from .explorer.sliders import Explorer
+lazy from .fitting.search import best_hypers
+lazy from .reading.loading import load_columns
+lazy from .reading.tables import read_table
 
-
-def __getattr__(name: str) -> Any:
-    """Import on first use, so that `accelerated` does not wait for pandas and Matplotlib."""
-    if name not in _HOMES:
-        raise AttributeError(f"module 'gp_report' has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+__all__ = [
+    "Explorer",
+    "accelerated",
+    "best_hypers",
+    "combined_cov",
+    "compare",
+    "load_columns",
+    "read_table",
+]

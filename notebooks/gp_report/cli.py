@@ -9,6 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+# These wait until they are needed, so that --help and bad input get a quick answer.
+lazy from .reading.cases import Cases
+lazy from .reading.loading import load_columns
+lazy from .site import report, running
+
 TITLE = "Do the inputs add up, or interact?"
 # What the start of a file holds if this command wrote it, and so may replace it.
 SIGNATURES = {
@@ -67,19 +72,13 @@ def publish(out: Path, contents: dict[str, bytes]) -> None:
 
 
 def build(args: argparse.Namespace) -> None:
-    # Imports wait until they are needed, so that --help and bad input get a quick answer.
     parameters = {option: getattr(args, option) for option in OPTIONS}
     if args.table is not None:
-        from .reading.cases import Cases
-        from .reading.loading import load_columns
-
         x, y, x_test, y_test, *group = load_columns(**parameters)
         cases = Cases.of(x, y, *group)
         if args.test is not None:
             cases.test_cases(x_test, y_test)
     check_destination(args.out, [table for table in (args.table, args.test) if table])
-
-    from .site import report, running
 
     names, title = list(running.ASSIGNMENT), TITLE
     if args.table is not None:

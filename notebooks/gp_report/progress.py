@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from tqdm import tqdm
+lazy from IPython.display import DisplayHandle
 
 from .channels import MARK
 
@@ -15,8 +16,6 @@ class _InCell(io.TextIOBase):
     handle: Any = None
 
     def write(self, text: str) -> int:
-        from IPython.display import DisplayHandle
-
         if text.strip("\r\n"):
             first, self.handle = self.handle is None, self.handle or DisplayHandle()
             show = self.handle.display if first else self.handle.update

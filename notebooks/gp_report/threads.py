@@ -5,12 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-A = TypeVar("A")
-B = TypeVar("B")
 WORKERS = min(4, os.cpu_count() or 1)
 
 _controller = cache(ThreadpoolController)
@@ -21,7 +18,7 @@ def one_blas_thread() -> AbstractContextManager:
     return _controller().limit(limits=1, user_api="blas")
 
 
-def side_by_side(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+def side_by_side[A, B](work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     """`map`, a few items at a time. NumPy lets other threads run while it computes."""
     items = list(items)
     if len(items) < 2:

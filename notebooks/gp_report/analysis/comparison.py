@@ -29,7 +29,7 @@ def compare(
     y_test: Any = None,
     group: Any = None,
     keep: Collection[str] = (),
-) -> "Comparison":
+) -> Comparison:
     """Fit y (n,) on the table x (n, p), and test each pair of inputs for interaction.
 
     Errors are measured on the test cases if they are given, and otherwise by cross-validation.

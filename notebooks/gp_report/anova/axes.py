@@ -13,7 +13,7 @@ FEW_VALUES = 12  # up to here, an input's modes can draw any curve
 MAX_VALUES = 4096  # past this, training rows share the features of their bin's mean
 MAX_LEVELS = 300  # rarer levels than these count as the average level
 
-Codes = NDArray[np.intp]
+type Codes = NDArray[np.intp]
 
 
 class Axis:

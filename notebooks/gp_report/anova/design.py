@@ -25,7 +25,7 @@ class Design:
     correlation: float = 0.0
     weights: Array | None = None  # each row's precision, for a 0/1 response
 
-    def head(self, count: int) -> "Design":
+    def head(self, count: int) -> Design:
         groups = None if self.groups is None else self.groups[:count]
         weights = None if self.weights is None else self.weights[:count]
         return replace(self, y=self.y[:count], groups=groups, weights=weights)

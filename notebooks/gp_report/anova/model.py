@@ -33,7 +33,7 @@ class Model:
     outcomes: Array | None
 
     @classmethod
-    def additive(cls, design: Design, binary: bool = False) -> "Model":
+    def additive(cls, design: Design, binary: bool = False) -> Model:
         y, terms = design.y, own_effects(design.axes)
         centre, scale = (0.0, LOG_ODDS_SD) if binary else (y.mean(), y.std() or 1.0)
         design = (
@@ -46,12 +46,12 @@ class Model:
         found = most_probable(gram, len(y), terms, start, binary)
         return cls(design, terms, gram, *found, centre, scale, y if binary else None)._settled()
 
-    def _refitted(self, design: Design, terms: list[Term], gram: Array, start: Array) -> "Model":
+    def _refitted(self, design: Design, terms: list[Term], gram: Array, start: Array) -> Model:
         found = most_probable(gram, len(design.y), terms, start, self.outcomes is not None)
         outcomes = None if self.outcomes is None else self.outcomes[: len(design.y)]
         return Model(design, terms, gram, *found, self.centre, self.scale, outcomes)
 
-    def _settled(self) -> "Model":
+    def _settled(self) -> Model:
         """For a 0/1 response, Laplace's approximation: reweight the rows until the fit is still."""
         model = self
         for _ in range(0 if self.outcomes is None else 12):
@@ -62,17 +62,17 @@ class Model:
                 break
         return model
 
-    def on(self, design: Design) -> "Model":
+    def on(self, design: Design) -> Model:
         return self._refitted(design, self.terms, design.gram(self.terms), self.hypers)
 
-    def plus(self, new: Sequence[Term]) -> "Model":
+    def plus(self, new: Sequence[Term]) -> Model:
         terms = [*self.terms, *new]
         start = np.concatenate([self.hypers, *(term.centres for term in new)])
         return self._refitted(
             self.design, terms, self.design.gram(terms, self.gram), start
         )._settled()
 
-    def less(self, term: Term) -> "Model":
+    def less(self, term: Term) -> Model:
         kept = np.append(0, 1 + np.flatnonzero(self.owners != self.terms.index(term)))
         hypers = [self.hypers[:1], *(self.hypers_of(t) for t in self.terms if t is not term)]
         terms = [t for t in self.terms if t is not term]

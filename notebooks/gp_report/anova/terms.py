@@ -12,7 +12,7 @@ from gp_helpers import Array
 
 from .axes import SINES, Axis, Number
 
-Features = dict[int, tuple[Array, Array]]  # for each input, its curve's features and its modes
+type Features = dict[int, tuple[Array, Array]]  # for each input, its curve's features and its modes
 
 
 class Term:

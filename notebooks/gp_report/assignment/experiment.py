@@ -23,7 +23,7 @@ class Experiment:
     scores: Scores
 
     @classmethod
-    def at(cls, data: Dataset, additive: ArrayLike, non_additive: ArrayLike) -> "Experiment":
+    def at(cls, data: Dataset, additive: ArrayLike, non_additive: ArrayLike) -> Experiment:
         """Score the two covariances at these hyperparameters, beside the spline."""
         x, y = data.x_train, data.y_train
         hypers = {ADDITIVE: additive, NON_ADDITIVE: non_additive}
@@ -31,7 +31,7 @@ class Experiment:
         return cls(data, fits, spline, Scores.on_test(fits, spline, data.x_test, data.y_test))
 
     @classmethod
-    def run(cls, data: Dataset) -> "Experiment":
+    def run(cls, data: Dataset) -> Experiment:
         """Find the hyperparameters too."""
         covariances = additive_cov, non_additive_cov
         return cls.at(data, *(best_hypers(data.x_train, data.y_train, c) for c in covariances))

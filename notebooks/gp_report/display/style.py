@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypeVar
 from unicodedata import east_asian_width
 from warnings import catch_warnings, filterwarnings
 
@@ -35,11 +34,9 @@ STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "gp-report",
 }
-P = ParamSpec("P")
-R = TypeVar("R")
 
 
-def styled(draw: Callable[P, R]) -> Callable[P, R]:
+def styled[**P, R](draw: Callable[P, R]) -> Callable[P, R]:
     """Draw in our style, whatever the user's settings, and leave theirs as they were."""
 
     @wraps(draw)

@@ -16,7 +16,7 @@ MAX_RANK = 8_000  # three r by r matrices then take 1.5 GB
 MAX_HALF_WIDTH = 250  # in units of rho; past this even one input's basis is slow to find
 FEW_CASES = 4_000  # up to here, a whole matrix takes under a second
 
-AnyPosterior = DensePosterior | LowRankPosterior
+type AnyPosterior = DensePosterior | LowRankPosterior
 
 
 class Routes:

@@ -66,7 +66,7 @@ class Explorer:
         self.models, self.caption = [Sweeps(fit, canvas) for fit in fits], CAPTION + plane.held
 
     @cached_property
-    def panels(self) -> list["Panel"]:
+    def panels(self) -> list[Panel]:
         return [Panel(model) for model in self.models]
 
     @cached_property

@@ -57,7 +57,7 @@ class Fit:
     def on_floor(self) -> NDArray[np.bool_]:
         return self.scaled_hypers < 1.01 * FLOOR
 
-    def at(self, hypers: Array) -> "Fit":
+    def at(self, hypers: Array) -> Fit:
         """The same model and cases at other hyperparameters, given in the user's units."""
         other = copy(self)  # which keeps what the routes have worked out about the cases
         other.scaled_hypers = hypers / self.units

@@ -18,7 +18,7 @@ class PlainRoute:
     x: Array
     y: Array
 
-    def __call__(self, hypers: Array) -> "PlainPosterior":
+    def __call__(self, hypers: Array) -> PlainPosterior:
         return PlainPosterior(self, hypers)
 
     def cost(self, hypers: Array) -> float:

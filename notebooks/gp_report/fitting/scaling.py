@@ -15,12 +15,12 @@ class Scaling:
     y_scale: float = 1.0
 
     @classmethod
-    def none(cls, x: Array) -> "Scaling":
+    def none(cls, x: Array) -> Scaling:
         """The data's own units, as the assignment specifies."""
         return cls(np.zeros(x.shape[1]), np.ones(x.shape[1]))
 
     @classmethod
-    def standard(cls, x: Array, y: Array) -> "Scaling":
+    def standard(cls, x: Array, y: Array) -> Scaling:
         """Mean 0 and standard deviation 1, where the model's fixed 10^2 and 0.01 make sense."""
         x_scale = np.where(np.ptp(x, axis=0) > 0, x.std(0), 1.0)
         return cls(x.mean(0), x_scale, float(y.mean()), float(y.std()) if np.ptp(y) else 1.0)

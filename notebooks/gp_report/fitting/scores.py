@@ -17,7 +17,7 @@ class Estimate:
     se: float
 
     @classmethod
-    def of(cls, values: Array) -> "Estimate":
+    def of(cls, values: Array) -> Estimate:
         return cls(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
 
     def __str__(self) -> str:
@@ -36,7 +36,7 @@ class Scores:
     residuals: dict[str, Array]
 
     @classmethod
-    def on_test(cls, fits: dict[str, Fit], spline: Spline, x: Array, y: Array) -> "Scores":
+    def on_test(cls, fits: dict[str, Fit], spline: Spline, x: Array, y: Array) -> Scores:
         models: dict[str, Fit | Spline] = {**fits, SPLINE: spline}
         return cls({name: y - model.predict(x) for name, model in models.items()})
 

@@ -13,7 +13,7 @@ EXPLORED_CASES = 500  # larger tables try their starts on this many cases
 ROUGH = 3e-6  # a looser stopping rule, good enough to tell peaks apart
 TIE = 0.01  # log probabilities this close are one peak, so rounding cannot pick the winner
 
-Peak = tuple[float, Array]  # log probability, hyperparameters
+type Peak = tuple[float, Array]  # log probability, hyperparameters
 
 
 def best_hypers(x_train: ArrayLike, y_train: ArrayLike, covf: Covf) -> Array:

@@ -73,7 +73,7 @@ def scores_of(
     totals: list = [0.0] * (4 + len(alike))
     for ids, within, more in side_by_side(block, design.spans):
         by_cluster[:, ids[0] : ids[-1] + 1] += within
-        totals = list(map(np.add, totals, more))
+        totals = list(map(np.add, totals, more, strict=True))
     squares, freedom, cross, scores, *products = totals
 
     explained = cross @ null.root.T

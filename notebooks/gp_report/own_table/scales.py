@@ -25,7 +25,7 @@ class Scale:
     cases: Array
 
     @classmethod
-    def of(cls, result: Comparison, name: str) -> "Scale":
+    def of(cls, result: Comparison, name: str) -> Scale:
         j = result.cases.inputs.index(name)
         return cls(j, result.cases.columns[j], result.cases.x[:, j])
 

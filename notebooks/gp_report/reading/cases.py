@@ -33,7 +33,7 @@ class Cases:
     named: bool  # whether the names are the user's
 
     @classmethod
-    def of(cls, x: Any, y: Any, group: Any = None, keep: Collection[str] = ()) -> "Cases":
+    def of(cls, x: Any, y: Any, group: Any = None, keep: Collection[str] = ()) -> Cases:
         frame, named = as_frame(x, "x")
         if len(frame) > MAX_ROWS:
             raise ValueError(f"{len(frame):,} rows is over the limit of {MAX_ROWS:,}")
@@ -79,15 +79,15 @@ class Cases:
         if missing.any():
             places = cases.places(np.flatnonzero(missing))
             notes.append(
-                f"Left out {counted(missing.sum(), 'row')} with a missing value: {places}."
+                f"Left out {counted(int(missing.sum()), 'row')} with a missing value: {places}."
             )
         return cases.subset(~missing)._checked()
 
-    def subset(self, rows: np.ndarray) -> "Cases":
+    def subset(self, rows: np.ndarray) -> Cases:
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, x=self.x[rows], y=self.y[rows], groups=groups, index=self.index[rows])
 
-    def _checked(self) -> "Cases":
+    def _checked(self) -> Cases:
         """A designed experiment repeats its settings, so it can do with fewer rows."""
         n, p = self.x.shape
         measured = sum(2 * len(np.unique(column)) > n for column in self.x[:200].T)
@@ -135,14 +135,17 @@ class Cases:
         require(self.inputs, frame.columns, name)
         return np.column_stack([column.values(frame[column.name]) for column in self.columns])
 
-    def test_cases(self, x: Any, y: Any) -> "Cases":
+    def test_cases(self, x: Any, y: Any) -> Cases:
         """The complete rows of a test table. Its notes say what was left out of it."""
         inputs, index = self.inputs_of(x, "x_test"), as_frame(x, "x_test")[0].index
         responses = as_responses(self.target, one_column(y, len(inputs), "y_test"))
         test = replace(self, x=inputs, y=responses, groups=None, index=index, notes=[])
         missing = np.isnan(inputs).any(1) | np.isnan(responses)
         if missing.any():
-            count, places = counted(missing.sum(), "test row"), test.places(np.flatnonzero(missing))
+            count, places = (
+                counted(int(missing.sum()), "test row"),
+                test.places(np.flatnonzero(missing)),
+            )
             test.notes.append(f"Left out {count} with a missing value: {places}.")
         if (~missing).sum() < 2:
             raise ValueError("the test table needs at least two complete rows")

@@ -13,7 +13,7 @@ UNIT = re.compile(
     r"(rpm|ppm|min|sec|hour|day|year|yr|deg|percent|pct|count|unit|text|number|lb|ft|in|mph)s?"
 )
 
-Rows = dict[int, list[str]]  # cells, by the line on which the row starts
+type Rows = dict[int, list[str]]  # cells, by the line on which the row starts
 
 
 def top_rows(lines: list[str], separator: str) -> Rows:

@@ -26,10 +26,11 @@ def summary_rows(numbers: Array, labels: pd.DataFrame) -> list[int]:
         sums = np.nancumsum(block, 0)[1:-1]
         means = sums / np.arange(2, len(block))[:, None]
         near = 2 + np.flatnonzero((_near(block[2:], sums) | _near(block[2:], means)).all(1))
-        if (row := next((i for i in near[:20] if is_summary(start + i, block[:i])), None)) is None:
+        place = next((i for i in near[:20].tolist() if is_summary(start + i, block[:i])), None)
+        if place is None:
             break
-        found.append(start + row)
-        start += row + 1
+        found.append(start + place)
+        start += place + 1
     if len(numbers) > WINDOW and not found and not _may_end_in_summaries(numbers, labels):
         return found
 

@@ -20,7 +20,7 @@ class Column:
     is_date: bool = False
 
     @classmethod
-    def of(cls, column: pd.Series) -> "Column":
+    def of(cls, column: pd.Series) -> Column:
         if column.dtype.kind in "iufmM":
             return cls(str(column.name), is_date=column.dtype.kind == "M")
         # A rare "South" or "south." beside a common "south" is a slip of the keys.

@@ -18,7 +18,7 @@ from ..display.pictures import data_url, encode
 from .markdown import to_html
 from .running import BuildError
 
-Block = dict[str, Any]  # a "kind", and what the template needs to show it
+type Block = dict[str, Any]  # a "kind", and what the template needs to show it
 
 
 @dataclass
