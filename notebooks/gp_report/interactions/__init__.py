@@ -1,1 +1,0 @@
-"""Which terms the model for real tables needs: tests, their selection, and their sizes."""
