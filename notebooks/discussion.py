@@ -18,7 +18,7 @@ from gp_report.assignment import ETHANOL, Experiment, load_dataset, pictures, se
 
 experiments = [Experiment.run(load_dataset(number)) for number in (1, 2)]
 ethanol = compare(*load_columns(ETHANOL))
-tables.files(experiments, ethanol)
+tables.files(experiments, ethanol.table)
 
 # %% tags=["findings", "summary"]
 sentences.answer(experiments)

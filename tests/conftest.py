@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from gp_report import compare, load_columns
-from gp_report.assignment.datasets import ETHANOL, load_dataset
-from gp_report.assignment.experiment import Experiment
+from gp_report.assignment.article.datasets import ETHANOL, load_dataset
+from gp_report.assignment.article.experiment import Experiment
 from gp_report.site.running import ASSIGNMENT, read_notebook, run_packaged
 
 

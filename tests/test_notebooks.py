@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from gp_report.channels import WIDGET
+from gp_report.display.channels import WIDGET
 from gp_report.site.refresh import NOTEBOOKS
 from gp_report.site.running import read_notebook, run_packaged
 

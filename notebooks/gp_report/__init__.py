@@ -3,10 +3,10 @@
 Each is imported on first use, so that `accelerated` does not wait for pandas and Matplotlib.
 """
 
-lazy from .analysis.comparison import compare
-lazy from .engine.covariances import accelerated, combined_cov
-lazy from .explorer.sliders import Explorer
-lazy from .fitting.search import best_hypers
+lazy from .assignment.accelerated.covariances import accelerated, combined_cov
+lazy from .assignment.explorer.sliders import Explorer
+lazy from .assignment.fitting.search import best_hypers
+lazy from .own_table.inference.comparison import compare
 lazy from .reading.loading import load_columns
 lazy from .reading.tables import read_table
 

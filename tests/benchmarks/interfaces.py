@@ -15,9 +15,9 @@ from benchmarks.in_r import mgcv, rscript
 from benchmarks.timing import header, pretty, row, seconds
 from gp_helpers import gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
 from gp_report import Explorer, accelerated, compare, read_table
-from gp_report.assignment.datasets import ETHANOL
+from gp_report.assignment.article.datasets import ETHANOL
+from gp_report.assignment.fitting.spline import Spline
 from gp_report.display.plane import Plane
-from gp_report.fitting.spline import Spline
 from gp_report.site.running import ASSIGNMENT, read_notebook, run_packaged
 from references import sample, sklearn_gp
 

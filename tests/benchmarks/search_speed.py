@@ -10,7 +10,7 @@ from benchmarks.peers import PEERS, libkriging, search
 from benchmarks.timing import header, pretty, race, row, seconds
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, non_additive_cov
 from gp_report import accelerated
-from gp_report.engine.basis import basis_at, products_at
+from gp_report.assignment.accelerated.basis import basis_at, products_at
 from references import sample
 
 START = np.ones(4)

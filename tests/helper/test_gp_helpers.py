@@ -19,7 +19,7 @@ from gp_helpers import (
     gp_predict,
     non_additive_cov,
 )
-from gp_report.assignment.datasets import ETHANOL
+from gp_report.assignment.article.datasets import ETHANOL
 from references import sample, sklearn_gp
 
 COVS = {"additive": additive_cov, "non_additive": non_additive_cov}

@@ -158,7 +158,7 @@ def test_nbconvert_gives_a_students_notebook_the_same_page(browser, tmp_path):
             "import matplotlib.pyplot as plt, mine; print(mine.TITLE); plt.plot([1, 2]);"
         ),
         new_code_cell(
-            "from gp_report import Explorer\nfrom gp_report.assignment.examples import "
+            "from gp_report import Explorer\nfrom gp_report.assignment.article.examples import "
             "seasons\nExplorer(*seasons())"
         ),
     ]

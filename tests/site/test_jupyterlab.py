@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from gp_helpers import additive_cov, gp_log_prob
 from gp_report.assignment import load_dataset
-from gp_report.channels import WIDGET
+from gp_report.display.channels import WIDGET
 from gp_report.site.saving import tidy
 
 

@@ -1,7 +1,17 @@
-"""What the assignment's notebooks show: `pictures`, `tables` and `sentences` of each experiment."""
+"""The course's question, in the course's terms. These names are what its notebooks call."""
 
-from .datasets import ETHANOL, load_dataset
-from .experiment import Experiment
-from .landscape import Landscape
+lazy from .article import examples, pictures, sentences, tables
+lazy from .article.datasets import ETHANOL, load_dataset
+lazy from .article.experiment import Experiment
+lazy from .article.landscape import Landscape
 
-__all__ = ["ETHANOL", "Experiment", "Landscape", "load_dataset"]
+__all__ = [
+    "ETHANOL",
+    "Experiment",
+    "Landscape",
+    "examples",
+    "load_dataset",
+    "pictures",
+    "sentences",
+    "tables",
+]

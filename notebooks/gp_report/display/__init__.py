@@ -1,1 +1,1 @@
-"""What both sets of notebooks draw and print with."""
+"""Style, outputs, progress, and numbers in words. It knows no model."""

@@ -7,11 +7,11 @@ from matplotlib.ticker import MaxNLocator
 from gp_helpers import Array
 
 from .plane import Plane
-from .style import COLOURS, HEIGHTS, SIGNED, levels_for, panel, wrapped
+from .style import HEIGHTS, SIGNED, levels_for, panel, wrapped
 
 
-def label_plane(axes: Axes, plane: Plane, title: str) -> None:
-    axes.set_title(title, color=COLOURS.get(title, "black"), fontweight="bold")
+def label_plane(axes: Axes, plane: Plane, title: str, colour: str = "black") -> None:
+    axes.set_title(title, color=colour, fontweight="bold")
     axes.set_xlabel(wrapped(plane.inputs[plane.pair[0]], 24))
     axes.set_ylabel(wrapped(plane.inputs[plane.pair[1]], 24))
     axes.set(xlim=plane.across[[0, -1]], ylim=plane.up[[0, -1]])
@@ -27,6 +27,7 @@ def contours(
     colours: str = HEIGHTS,
     fade: bool = False,
     height: float = 3.0,
+    title_colours: dict[str, str] | None = None,
 ) -> list[Axes]:
     """A panel for each surface, with the cases on top; if `fade`, paler far from them."""
     remoteness = plane.image(np.zeros(len(plane.points)))
@@ -44,7 +45,7 @@ def contours(
         if cases is not None:
             across, up = plane.dots(cases)
             ax.scatter(across, up, s=6, c="black", ec="white", lw=0.3, zorder=4)
-        label_plane(ax, plane, name)
+        label_plane(ax, plane, name, (title_colours or {}).get(name, "black"))
         ticks = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(levels[0], levels[-1])
         ticks = [tick for tick in ticks if levels[0] <= tick <= levels[-1]]
         ax.figure.colorbar(filled, ax=ax, label=wrapped(scale, 26), pad=0.03, ticks=ticks)

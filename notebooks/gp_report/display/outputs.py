@@ -7,7 +7,7 @@ from html import escape
 import pandas as pd
 from IPython.display import display
 
-from ..channels import EXPORTING, MARK
+from .channels import EXPORTING, MARK
 
 
 def plain_html(html: str, tag: str = "div") -> str:

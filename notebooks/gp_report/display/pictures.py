@@ -13,7 +13,7 @@ from matplotlib.font_manager import findfont, get_font
 from matplotlib.text import Text
 from PIL import Image
 
-from ..channels import MARK
+from .channels import MARK
 from .outputs import show_caption
 from .style import spell_out_ticks
 

@@ -7,8 +7,8 @@ from scipy.spatial import KDTree
 
 from gp_helpers import Array
 
-from ..fitting.search import sample_rows
-from ..numerals import exact, listed
+from ..sampling import sample_rows
+from .numerals import exact, listed
 
 
 @dataclass(frozen=True)

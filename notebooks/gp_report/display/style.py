@@ -1,4 +1,4 @@
-"""One look for every figure. Each model keeps its colour."""
+"""One look for every figure."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,11 +13,8 @@ from matplotlib.ticker import MaxNLocator
 
 from gp_helpers import Array
 
-from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
-from ..numerals import exact
+from .numerals import exact
 
-COLOURS = {ADDITIVE: "#0066a6", NON_ADDITIVE: "#c24f00", SPLINE: "#007f5c", TRUTH: "#222222"}
-OTHER = "#8e4a9e"  # any other model
 LEVELS = "#0066a6", "#c24f00", "#007f5c", "#8e4a9e", "#a07800", "#d1437f", "#3a9fbf", "#555555"
 HEIGHTS, SIGNED = "viridis", "RdBu_r"  # colour maps
 PANEL = 3.6  # inches: two fill the page's column, and one fills a phone's

@@ -1,5 +1,5 @@
-"""What the `your_data` notebook shows: `pictures`, `tables` and `sentences` of one comparison."""
+"""The assignment's question, asked of any table. These names are what `your_data` calls."""
 
-from . import pictures, sentences, tables
+lazy from .page import pictures, sentences, tables
 
 __all__ = ["pictures", "sentences", "tables"]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-from ..numerals import counted, listed, spans
+from ..display.numerals import counted, listed, spans
 from .frames import BLANK, as_frame, as_labels, one_column, require, typed
 from .variables import Column, as_responses, as_target
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..numerals import spans
+from ..display.numerals import spans
 from .columns import decimal_mark, is_number
 from .layout import find_header, find_separator, top_rows
 

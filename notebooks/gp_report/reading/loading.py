@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from os import PathLike
 
-from ..numerals import listed
+from ..display.numerals import listed
 from .frames import require
 from .tables import check_cells, read_lines
 

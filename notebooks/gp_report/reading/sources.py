@@ -8,7 +8,7 @@ from pathlib import Path
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from ..numerals import listed
+from ..display.numerals import listed
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..numerals import spans
+from ..display.numerals import spans
 from .cells import split_cells
 from .columns import is_missing, spelt_numbers, typed_column
 from .sources import WORKBOOKS, file_text, sheet_text

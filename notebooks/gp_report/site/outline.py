@@ -12,7 +12,7 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..channels import FRAMES, MARK
+from ..display.channels import FRAMES, MARK
 from ..display.listing import highlighted
 from ..display.pictures import data_url, encode
 from .markdown import to_html

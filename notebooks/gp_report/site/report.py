@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
-from ..channels import MARK
+from ..display.channels import MARK
 from .exporter import ArticleExporter
 from .running import read_notebook, run_packaged
 

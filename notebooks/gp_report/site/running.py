@@ -14,7 +14,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 
-from ..channels import EXPORTING, MARK
+from ..display.channels import EXPORTING, MARK
 
 ASSIGNMENT = ("models", "dataset1", "dataset2", "discussion")
 

@@ -5,7 +5,7 @@ Installing the package turns this on as an extension of Jupyter's server.
 
 from typing import Any
 
-from ..channels import MARK, WIDGET
+from ..display.channels import MARK, WIDGET
 
 
 def tidy(notebook: dict[str, Any]) -> None:

@@ -9,9 +9,9 @@ from numpy.testing import assert_allclose
 
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict, non_additive_cov
 from gp_report import accelerated, combined_cov
-from gp_report.engine.basis import basis_at
-from gp_report.engine.dense import DensePosterior, packed_squares
-from gp_report.engine.low_rank import LowRankPosterior
+from gp_report.assignment.accelerated.basis import basis_at
+from gp_report.assignment.accelerated.dense import DensePosterior, packed_squares
+from gp_report.assignment.accelerated.low_rank import LowRankPosterior
 from references import sample
 
 COVS = additive_cov, non_additive_cov, combined_cov

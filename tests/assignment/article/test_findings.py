@@ -17,9 +17,9 @@ from gp_report.assignment import (
     sentences,
     tables,
 )
-from gp_report.assignment.datasets import DATA
-from gp_report.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
-from gp_report.fitting.scores import Estimate, Scores
+from gp_report.assignment.article.datasets import DATA
+from gp_report.assignment.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
+from gp_report.assignment.fitting.scores import Estimate, Scores
 from gp_report.site.refresh import NOTEBOOKS
 from gp_report.site.running import read_notebook
 from gp_report_data import generate

@@ -14,11 +14,11 @@ from PIL import Image
 from gp_helpers import additive_cov, gp_log_prob
 from gp_report import Explorer, combined_cov
 from gp_report.assignment import examples, pictures
-from gp_report.channels import WIDGET
+from gp_report.assignment.explorer.canvas import SHADES, Canvas
+from gp_report.display.channels import WIDGET
 from gp_report.display.contours import contours
+from gp_report.display.numerals import decimals
 from gp_report.display.plane import Plane
-from gp_report.explorer.canvas import SHADES, Canvas
-from gp_report.numerals import decimals
 from references import sample
 
 

@@ -8,9 +8,9 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 
 from gp_helpers import additive_cov
-from gp_report.fitting.fits import ADDITIVE, Fit
-from gp_report.fitting.scaling import Scaling
-from gp_report.fitting.spline import Spline, hinges
+from gp_report.assignment.fitting.fits import ADDITIVE, Fit
+from gp_report.assignment.fitting.scaling import Scaling
+from gp_report.assignment.fitting.spline import Spline, hinges
 from references import sample
 
 H = np.array([0.3, 1, 0.4, 0.5])

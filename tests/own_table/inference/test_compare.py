@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gp_report import compare
-from gp_report.anova.blend import BLEND
-from gp_report.fitting import fits
-from gp_report.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
+from gp_report.assignment.fitting import fits
+from gp_report.assignment.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
+from gp_report.own_table.model.blend import BLEND
 from references import sample
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from gp_report import compare
-from gp_report.interactions.tails import under_flips
+from gp_report.own_table.inference.tails import under_flips
 from recipes import ADDITIVE_KINDS, additive_table, two_by_two, uniform
 
 

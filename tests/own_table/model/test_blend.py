@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gp_report import compare
-from gp_report.anova.blend import Exponential
+from gp_report.own_table.model.blend import Exponential
 from references import sample
 
 

@@ -11,12 +11,12 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 from sklearn.linear_model import LogisticRegression
 
-from gp_report.anova import design as design_module
-from gp_report.anova import joint, posterior
-from gp_report.anova.axes import Category, Number
-from gp_report.anova.design import Design, stacked
-from gp_report.anova.model import Model
-from gp_report.anova.terms import interaction
+from gp_report.own_table.model import design as design_module
+from gp_report.own_table.model import joint, posterior
+from gp_report.own_table.model.axes import Category, Number
+from gp_report.own_table.model.design import Design, stacked
+from gp_report.own_table.model.model import Model
+from gp_report.own_table.model.terms import interaction
 from recipes import outcomes
 from references import sample
 

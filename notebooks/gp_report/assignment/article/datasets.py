@@ -10,8 +10,8 @@ import numpy as np
 from gp_helpers import Array, as_cases
 from gp_report_data import generate
 
-from ..display.plane import Plane
-from ..reading.tables import read_table
+from ...display.plane import Plane
+from ...reading.tables import read_table
 
 DATA = Path(str(files("gp_report_data")))
 ETHANOL = DATA / "ethanol.csv"

@@ -4,13 +4,14 @@ import numpy as np
 
 from gp_helpers import Array, additive_cov
 
-from ..display.contours import label_plane
-from ..display.pictures import Picture
-from ..display.plane import Plane
-from ..display.style import COLOURS, HEIGHTS, OTHER, levels_for, panel, styled
-from ..engine.terms import INTERCEPT_SD
+from ...display.contours import label_plane
+from ...display.numerals import number
+from ...display.pictures import Picture
+from ...display.plane import Plane
+from ...display.style import HEIGHTS, levels_for, panel, styled
+from ..accelerated.terms import INTERCEPT_SD
+from ..colours import COLOURS, OTHER
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, Fit
-from ..numerals import number
 
 
 def ripples() -> tuple[Array, Array]:
@@ -40,7 +41,8 @@ def prior_draws(rho: float = 0.3) -> Picture:
     panels = [panel(2.4, 2.4) for _ in draws]
     for i, (ax, draw) in enumerate(zip(panels, draws, strict=True)):
         ax.contourf(plane.across, plane.up, draw, levels_for(*draws), cmap=HEIGHTS)
-        label_plane(ax, plane, ADDITIVE if i < 3 else NON_ADDITIVE)
+        name = ADDITIVE if i < 3 else NON_ADDITIVE
+        label_plane(ax, plane, name, COLOURS[name])
     return Picture(
         panels,
         "Three functions drawn from each prior; brighter is higher. Additive hills and hollows "

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from gp_helpers import additive_cov, non_additive_cov
 
-from ..analysis.model_table import results_table
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, TRUTH, Fit
+from ..fitting.model_table import results_table
 from ..fitting.scores import Estimate, Scores
 from ..fitting.search import best_hypers
 from ..fitting.spline import Spline

@@ -12,12 +12,12 @@ from matplotlib.ticker import NullLocator
 
 from gp_helpers import FLOOR, Array, climb
 
-from ..channels import MARK
-from ..display.outputs import Text, plain_html, show_caption
-from ..display.pictures import Picture
-from ..display.style import HEIGHTS, panel, styled
+from ...display.channels import MARK
+from ...display.numerals import decimals, exact, number
+from ...display.outputs import Text, plain_html, show_caption
+from ...display.pictures import Picture
+from ...display.style import HEIGHTS, panel, styled
 from ..fitting.fits import ADDITIVE, Fit
-from ..numerals import decimals, exact, number
 from .datasets import INPUTS
 from .experiment import Experiment
 

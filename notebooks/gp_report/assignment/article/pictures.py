@@ -5,10 +5,11 @@ import numpy as np
 from gp_helpers import Array
 from gp_report_data.generate import seed_leads
 
-from ..display.contours import contours, label_plane
-from ..display.outputs import Several
-from ..display.pictures import Picture
-from ..display.style import COLOURS, HEIGHTS, SIGNED, panel, styled
+from ...display.contours import contours, label_plane
+from ...display.outputs import Several
+from ...display.pictures import Picture
+from ...display.style import HEIGHTS, SIGNED, panel, styled
+from ..colours import COLOURS
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
 from .datasets import INPUTS, Dataset
 from .experiment import Experiment
@@ -28,7 +29,7 @@ def headline(experiments: list[Experiment]) -> Picture:
     data, surfaces = experiment.data, _surfaces(experiment)
     del surfaces[SPLINE]
     return Picture(
-        contours(data.plane, surfaces, "y", data.x_train, height=2.6),
+        contours(data.plane, surfaces, "y", data.x_train, height=2.6, title_colours=COLOURS),
         f"The two fits to {data.name}. A sum of curves has its hills in rows and columns, so "
         "it cannot follow a slanting ridge.",
         f"Contours of the additive GP and the non-additive GP on {data.name}.",
@@ -58,7 +59,7 @@ def predictions(experiment: Experiment) -> Picture:
     if data.truth:
         surfaces[TRUTH] = data.truth(data.plane.points)
     return Picture(
-        contours(data.plane, surfaces, "y", data.x_train),
+        contours(data.plane, surfaces, "y", data.x_train, title_colours=COLOURS),
         f"Predictions on a {len(data.plane.across)} × {len(data.plane.up)} grid, with the "
         "training cases as dots. "
         "Look along two horizontal lines: on an additive surface their profiles match.",
@@ -74,7 +75,7 @@ def errors(experiment: Experiment) -> Picture:
             name: fit.predict(plane.points) - data.truth(plane.points)
             for name, fit in experiment.fits.items()
         }
-        panels = contours(plane, gaps, "prediction − truth", colours=SIGNED)
+        panels = contours(plane, gaps, "prediction − truth", colours=SIGNED, title_colours=COLOURS)
     else:
         residuals = {name: experiment.scores.residuals[name] for name in experiment.fits}
         panels, limit = [panel(), panel()], np.abs(list(residuals.values())).max()
@@ -87,7 +88,7 @@ def errors(experiment: Experiment) -> Picture:
                 cmap=SIGNED,
                 clim=(-limit, limit),
             )
-            label_plane(ax, plane, name)
+            label_plane(ax, plane, name, COLOURS[name])
             ax.figure.colorbar(dots, ax=ax, label="prediction − y")
     return Picture(
         panels,

@@ -5,9 +5,9 @@ import numpy as np
 
 from gp_report_data.generate import NOISE_SD
 
-from ..display.outputs import Text
+from ...display.numerals import decimals, listed, number, percent
+from ...display.outputs import Text
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
-from ..numerals import decimals, listed, number, percent
 from .datasets import INPUTS, Dataset
 from .experiment import Experiment
 

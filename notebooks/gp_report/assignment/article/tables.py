@@ -2,10 +2,9 @@
 
 import pandas as pd
 
-from ..analysis.comparison import Comparison
-from ..display.outputs import Files, Table
+from ...display.numerals import decimals, number
+from ...display.outputs import Files, Table
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
-from ..numerals import decimals, number
 from .datasets import INPUTS
 from .experiment import Experiment
 
@@ -76,6 +75,6 @@ def noise_levels(experiments: list[Experiment]) -> Table:
     return Table(pd.DataFrame(cells).T, "Each fit's noise level, beside its error on new cases.")
 
 
-def files(experiments: list[Experiment], ethanol: Comparison) -> Files:
-    tables = {e.data.name: e.table for e in experiments} | {"ethanol": ethanol.table}
+def files(experiments: list[Experiment], ethanol: pd.DataFrame) -> Files:
+    tables = {e.data.name: e.table for e in experiments} | {"ethanol": ethanol}
     return Files(results=pd.concat(tables, names=["data"]).reset_index())

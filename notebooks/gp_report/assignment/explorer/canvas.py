@@ -13,9 +13,9 @@ from PIL import Image
 
 from gp_helpers import Array
 
-from ..display.contours import label_plane
-from ..display.plane import Plane
-from ..display.style import HEIGHTS, short, spell_out_ticks, styled
+from ...display.contours import label_plane
+from ...display.plane import Plane
+from ...display.style import HEIGHTS, short, spell_out_ticks, styled
 
 SIZE, DPI = (3.6, 3.0), 160
 SHADES = 12  # of ink; leaves room in a palette of 256 for white and 20 bands

@@ -10,9 +10,9 @@ import ipywidgets as widgets
 import numpy as np
 from IPython import get_ipython
 
-from ..display.outputs import plain_html
-from ..display.pictures import encode
-from ..display.style import breadth
+from ...display.outputs import plain_html
+from ...display.pictures import encode
+from ...display.style import breadth
 from .sweeps import Sweeps
 
 

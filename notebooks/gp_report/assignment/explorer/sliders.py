@@ -14,18 +14,18 @@ from PIL import Image
 
 from gp_helpers import FLOOR, Array, as_cases, gp_find_hypers
 
-from ..channels import EXPORTING, FRAMES, MARK
-from ..display.outputs import plain_html
-from ..display.pictures import data_url, encode
-from ..display.plane import Plane
-from ..display.style import levels_for
-from ..engine.covariances import accelerated
-from ..engine.terms import INTERCEPT_SD
+from ...display.channels import EXPORTING, FRAMES, MARK
+from ...display.numerals import listed, number
+from ...display.outputs import plain_html
+from ...display.pictures import data_url, encode
+from ...display.plane import Plane
+from ...display.style import levels_for
+from ..accelerated.covariances import accelerated
+from ..accelerated.terms import INTERCEPT_SD
 from ..fitting.fits import ADDITIVE, COVARIANCES, NON_ADDITIVE, Fit, fit_gp
 from ..fitting.plain import PlainRoute, count_hypers
 from ..fitting.scaling import Scaling
 from ..fitting.search import best_hypers
-from ..numerals import listed, number
 from .canvas import Canvas
 from .panel import Panel
 from .sweeps import Sweeps

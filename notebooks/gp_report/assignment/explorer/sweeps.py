@@ -9,9 +9,10 @@ from scipy.linalg import LinAlgError
 
 from gp_helpers import FLOOR, Array
 
-from ..display.style import COLOURS, OTHER, short
+from ...display.numerals import decimals, number
+from ...display.style import short
+from ..colours import COLOURS, OTHER
 from ..fitting.fits import STEP_BUDGET, Fit
-from ..numerals import decimals, number
 from .canvas import Canvas
 
 REACH = 30  # sliders go this many times below and above the fit

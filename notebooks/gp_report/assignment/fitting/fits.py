@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from gp_helpers import FLOOR, Array, additive_cov, climb, non_additive_cov
 
-from ..engine.covariances import accelerated
-from ..engine.routes import AnyPosterior, Routes
-from ..engine.terms import checked
+from ...sampling import sample_rows
+from ..accelerated.covariances import accelerated
+from ..accelerated.routes import AnyPosterior, Routes
+from ..accelerated.terms import checked
 from .plain import PlainRoute
 from .scaling import Scaling
-from .search import explore, sample_rows
+from .search import explore
 
 ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH = "additive GP", "non-additive GP", "spline", "true function"
 COVARIANCES = {ADDITIVE: additive_cov, NON_ADDITIVE: non_additive_cov}

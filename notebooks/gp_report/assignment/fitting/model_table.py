@@ -4,8 +4,8 @@ from itertools import compress
 
 import pandas as pd
 
-from ..fitting.fits import ADDITIVE, Fit
-from ..fitting.scores import Scores
+from .fits import ADDITIVE, Fit
+from .scores import Scores
 
 
 def results_table(scores: Scores, fits: dict[str, Fit], inputs: list[str]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..numerals import decimals, number
+from ...display.numerals import decimals, number
 from .fits import SPLINE, Fit
 from .spline import Spline
 

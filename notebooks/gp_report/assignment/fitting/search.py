@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gp_helpers import FLOOR, Array, Covf, as_cases, climb, gp_find_hypers
 
-from ..engine.covariances import accelerated
+from ...sampling import sample_rows
+from ..accelerated.covariances import accelerated
 
 EXPLORED_CASES = 500  # larger tables try their starts on this many cases
 ROUGH = 3e-6  # a looser stopping rule, good enough to tell peaks apart
@@ -52,11 +53,6 @@ def explore(x: Array, y: Array, covf: Covf, starts: Sequence[Array] = ()) -> Arr
             start[place] = rho * sizes[place]
             peaks.append(peak(start))
     return _highest(peaks)
-
-
-def sample_rows(n: int, count: int) -> NDArray[np.int64]:
-    """At most `count` of n row numbers, at random. Smaller samples are the start of larger ones."""
-    return np.arange(n) if n <= count else np.random.default_rng(0).permutation(n)[:count]
 
 
 def _highest(peaks: list[Peak]) -> Array:

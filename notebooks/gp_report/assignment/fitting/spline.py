@@ -14,7 +14,7 @@ from scipy.optimize import minimize
 
 from gp_helpers import Array, as_cases
 
-from ..engine.basis import product
+from ..accelerated.basis import product
 
 MAX_KNOTS = 40  # plenty: the penalty, not the count, sets the smoothness
 LOG_PENALTIES = (-16.0, 12.0)  # from all but interpolating to a straight line

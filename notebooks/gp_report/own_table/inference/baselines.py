@@ -1,13 +1,16 @@
 """The assignment's three models on anyone's table, to set beside the model that predicts."""
 
 import numpy as np
+import pandas as pd
 
 from gp_helpers import Array
 
-from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, Fit, fit_gp
-from ..fitting.scaling import Scaling
-from ..fitting.spline import Spline
-from ..reading.cases import Cases
+from ...assignment.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, Fit, fit_gp
+from ...assignment.fitting.model_table import results_table
+from ...assignment.fitting.scaling import Scaling
+from ...assignment.fitting.scores import Scores
+from ...assignment.fitting.spline import Spline
+from ...reading.cases import Cases
 
 
 class Baselines:
@@ -37,3 +40,6 @@ class Baselines:
     def predict(self, x: Array) -> dict[str, Array]:
         models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
         return {name: model.predict(self._numbers(x)) for name, model in models.items()}
+
+    def table(self, scores: Scores, inputs: list[str]) -> pd.DataFrame:
+        return results_table(scores, self.fits, inputs)

@@ -9,15 +9,13 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from ..anova.blend import BLEND, Blend, Chances
-from ..fitting.scores import Scores
-from ..interactions.selection import LEVEL
-from ..reading.cases import Cases
-from ..threads import one_blas_thread
-from .baselines import Baselines
+from ...reading.cases import Cases
+from ...threads import one_blas_thread
+from ..model.blend import BLEND, Blend, Chances
+from .baselines import Baselines, Scores
 from .held_out import cross_validate
-from .model_table import results_table
 from .pairs import interaction_table
+from .selection import LEVEL
 from .study import Study, study
 from .verdict import notes, verdict
 
@@ -137,7 +135,7 @@ class Comparison:
     @property
     def table(self) -> pd.DataFrame:
         """A row a model: errors, log probability, and hyperparameters in the user's units."""
-        table = results_table(self.scores, self.baselines.fits, self.cases.inputs)
+        table = self.baselines.table(self.scores, self.cases.inputs)
         table.loc[BLEND, "cases"] = len(self.cases.y)
         return table
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..anova.design import Design
-from ..anova.model import Model
-from ..anova.posterior import LEAST_NOISE
-from ..anova.terms import interaction
+from ..model.design import Design
+from ..model.model import Model
+from ..model.posterior import LEAST_NOISE
+from ..model.terms import interaction
 from .selection import candidates
 from .trials import try_terms
 

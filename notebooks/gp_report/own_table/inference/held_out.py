@@ -6,8 +6,8 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..progress import progress
-from ..reading.cases import Cases
+from ...display.progress import progress
+from ...reading.cases import Cases
 
 FOLDS = 5
 

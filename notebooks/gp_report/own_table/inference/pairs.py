@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from ..interactions.selection import Findings
-from ..interactions.sizes import size_of
-from ..interactions.trials import Trial
+from .selection import Findings
+from .sizes import size_of
+from .trials import Trial
 
 MEASURES = ["size", "size_low", "size_high", "share", "p_value", "p_adjusted"]
 

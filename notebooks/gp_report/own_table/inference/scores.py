@@ -8,12 +8,12 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..anova.axes import Codes
-from ..anova.design import stacked
-from ..anova.model import Model
-from ..anova.posterior import LEAST_NOISE, Posterior
-from ..anova.terms import Product
-from ..threads import side_by_side
+from ...threads import side_by_side
+from ..model.axes import Codes
+from ..model.design import stacked
+from ..model.model import Model
+from ..model.posterior import LEAST_NOISE, Posterior
+from ..model.terms import Product
 
 
 class Sums(NamedTuple):

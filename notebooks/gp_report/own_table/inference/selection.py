@@ -6,9 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
-from ..anova.axes import Axis
-from ..anova.model import Model
-from ..anova.terms import Probe, Product, Term, interaction
+from ..model.axes import Axis
+from ..model.model import Model
+from ..model.terms import Probe, Product, Term, interaction
 from .trials import Trial, try_terms
 
 LEVEL = 0.05

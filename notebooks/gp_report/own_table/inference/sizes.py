@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import softmax
 
-from ..anova.axes import Number
-from ..anova.model import Model
+from ..model.axes import Number
+from ..model.model import Model
 from .selection import LEVEL
 from .trials import AMPLITUDES, Trial, evidence, weigh
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..anova.axes import Axis, Category, Codes, Number
-from ..anova.blend import Blend, Chances
-from ..anova.design import Design
-from ..anova.model import Model
-from ..interactions.correlation import with_correlation
-from ..interactions.selection import LEVEL, Findings, find_interactions, grow, screen
-from ..reading.cases import Cases
-from ..threads import one_blas_thread, side_by_side
+from ...reading.cases import Cases
+from ...threads import one_blas_thread, side_by_side
+from ..model.axes import Axis, Category, Codes, Number
+from ..model.blend import Blend, Chances
+from ..model.design import Design
+from ..model.model import Model
+from .correlation import with_correlation
+from .selection import LEVEL, Findings, find_interactions, grow, screen
 from .wild import wild_cells, wild_residuals
 
 

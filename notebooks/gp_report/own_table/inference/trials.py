@@ -13,11 +13,11 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..anova.axes import FEW_VALUES, Codes
-from ..anova.design import Design
-from ..anova.model import Model
-from ..anova.posterior import Posterior
-from ..anova.terms import Product, Term
+from ..model.axes import FEW_VALUES, Codes
+from ..model.design import Design
+from ..model.model import Model
+from ..model.posterior import Posterior
+from ..model.terms import Product, Term
 from .scores import Sums, scores_of
 from .tails import under_even_noise, under_flips
 

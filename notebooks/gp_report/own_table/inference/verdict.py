@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..anova.axes import MAX_LEVELS
-from ..interactions.selection import LEVEL
-from ..interactions.trials import FEW_GROUPS
-from ..numerals import counted, exact, listed, number, p_value
-from ..reading.cases import Cases
+from ...display.numerals import counted, exact, listed, number, p_value
+from ...reading.cases import Cases
+from ..model.axes import MAX_LEVELS
+from .selection import LEVEL
 from .study import Study
+from .trials import FEW_GROUPS
 
 
 def verdict(cases: Cases, study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:

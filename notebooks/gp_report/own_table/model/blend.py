@@ -8,7 +8,7 @@ from scipy.special import expit, stdtrit
 
 from gp_helpers import Array
 
-from ..threads import side_by_side
+from ...threads import side_by_side
 from .axes import Category
 from .joint import KERNELS, JointGP, Kernel
 from .model import Model

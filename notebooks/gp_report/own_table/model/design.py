@@ -8,7 +8,7 @@ import numpy as np
 
 from gp_helpers import Array
 
-from ..threads import side_by_side
+from ...threads import side_by_side
 from .axes import Axis, Codes
 from .terms import Features, Term
 

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from gp_helpers import Array
 
-from ..threads import side_by_side
+from ...threads import side_by_side
 from .axes import Codes
 from .design import BLOCK, Design, stacked
 from .posterior import Posterior, most_probable

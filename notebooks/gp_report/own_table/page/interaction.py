@@ -5,12 +5,12 @@ from matplotlib.axes import Axes
 
 from gp_helpers import Array
 
-from ..analysis.comparison import Comparison
-from ..display.contours import contours
-from ..display.pictures import Picture
-from ..display.plane import Plane
-from ..display.style import LEVELS, breadth, panel, short, wrapped
-from ..fitting.search import sample_rows
+from ...display.contours import contours
+from ...display.pictures import Picture
+from ...display.plane import Plane
+from ...display.style import LEVELS, breadth, panel, short, wrapped
+from ...sampling import sample_rows
+from ..inference.comparison import Comparison
 from .scales import MOST_LEVELS, band, response_name
 from .slices import Slices
 

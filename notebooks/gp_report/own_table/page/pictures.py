@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparison import Comparison
-from ..display.outputs import Several, Text
-from ..display.pictures import Picture
-from ..display.style import LEVELS, breadth, panel, short, styled, wrapped
-from ..fitting.search import sample_rows
+from ...display.outputs import Several, Text
+from ...display.pictures import Picture
+from ...display.style import LEVELS, breadth, panel, short, styled, wrapped
+from ...sampling import sample_rows
+from ..inference.comparison import Comparison
 from .interaction import interaction_picture
 from .scales import MOST_LEVELS, Scale, band, response_name
 from .slices import Slices

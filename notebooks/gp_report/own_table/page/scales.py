@@ -9,11 +9,11 @@ from matplotlib.ticker import MaxNLocator
 
 from gp_helpers import Array
 
-from ..analysis.comparison import Comparison
-from ..anova.axes import FEW_VALUES
-from ..display.style import breadth, short, wrapped
-from ..numerals import exact
-from ..reading.variables import Column
+from ...display.numerals import exact
+from ...display.style import breadth, short, wrapped
+from ...reading.variables import Column
+from ..inference.comparison import Comparison
+from ..model.axes import FEW_VALUES
 
 MOST_LEVELS = 12  # along one axis
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..analysis.comparison import Comparison
-from ..display.outputs import Text
-from ..numerals import counted, listed, number, percent
+from ...display.numerals import counted, listed, number, percent
+from ...display.outputs import Text
+from ..inference.comparison import Comparison
 
 
 def answer(result: Comparison) -> Text:

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-from ..analysis.comparison import Comparison
-from ..display.style import LEVELS
-from ..numerals import number
+from ...display.numerals import number
+from ...display.style import LEVELS
+from ..inference.comparison import Comparison
 from .scales import Scale
 
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..analysis.comparison import Comparison
-from ..anova.axes import Number
-from ..anova.blend import BLEND
-from ..anova.terms import Curve
-from ..display.outputs import Files, Several, Table
-from ..numerals import number, p_value, percent
+from ...display.numerals import number, p_value, percent
+from ...display.outputs import Files, Several, Table
+from ..inference.comparison import Comparison
+from ..model.axes import Number
+from ..model.blend import BLEND
+from ..model.terms import Curve
 from .pictures import leading_pairs
 
 

@@ -1,0 +1,1 @@
+"""The pictures, tables and sentences of the `your_data` notebook."""
