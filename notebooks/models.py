@@ -49,7 +49,7 @@ listing.show("additive_cov")
 # $$
 
 # %% tags=["output-only"]
-listing.show("non_additive_cov", "_squares")
+listing.show("non_additive_cov", "_distances")
 
 # %% tags=["output-only"]
 examples.prior_draws()
@@ -76,7 +76,7 @@ examples.hyperparameters(x, y, best_hypers(x, y, gp_helpers.additive_cov))
 # $$
 
 # %% tags=["output-only"]
-listing.show("gp_log_prob", "_condition", "_covariances")
+listing.show("gp_log_prob", "_covariances", "_cholesky_of_C", "_log_density")
 
 # %% [markdown]
 # Logarithms are natural, and a difference between two is in *nats*.
@@ -120,7 +120,14 @@ listing.show("_log_prob_and_gradient", "_derivatives")
 listing.show("gp_find_hypers", "climb")
 
 # %% [markdown]
-# The rest of the file is its imports, and checks on what it is given.
+# A start far from the data's own scale is on flat ground, and the climb can end there. So the
+# search then climbs a second time, from the spreads of the data, and keeps the higher peak.
+
+# %% tags=["output-only"]
+listing.show("_climb_again_if_stalled")
+
+# %% [markdown]
+# The rest of the file is its constants, and checks on what it is given.
 
 # %% tags=["output-only"]
 listing.show_the_rest()

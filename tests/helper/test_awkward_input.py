@@ -46,6 +46,11 @@ def test_the_callers_arrays_never_change():
     [
         ({"x_train": np.where(X > 0.9, np.nan, X)}, "x_train has NaN"),
         ({"y_train": np.r_[Y[1:], np.inf]}, r"y_train has NaN or infinity.*\[59\]"),
+        ({"y_train": np.ma.masked_greater(Y, 1)}, "y_train has masked values"),
+        ({"x_train": list(np.ma.masked_greater(X, 0.9))}, "x_train has masked values"),
+        ({"x_test": np.ma.masked_greater(X, 0.9)}, "x_test has masked values"),
+        ({"covf": lambda a, b, h: None}, "one number for two cases, but returned None"),
+        ({"covf": lambda a, b, h: a * 0}, r"but returned array\(\[0., 0.\]\)"),
         ({"x_test": [[0, np.nan]]}, "x_test has NaN"),
         ({"x_train": X[:0], "y_train": []}, "x_train is empty"),
         ({"y_train": Y[1:]}, "y_train has shape.*60 rows"),
@@ -69,6 +74,10 @@ def test_bad_arguments_are_named(change, message):
     arguments = {"x_train": X, "y_train": Y, "x_test": X, "covf": additive_cov, "hypers": H}
     with pytest.raises(ValueError, match=message):
         gp_predict(**arguments | change)
+
+
+def test_a_masked_array_that_hides_nothing_is_taken():
+    assert gp_log_prob(np.ma.array(X), Y, additive_cov, H) == gp_log_prob(X, Y, additive_cov, H)
 
 
 def test_a_start_below_the_floor_is_refused():
@@ -148,8 +157,9 @@ def test_degenerate_data_get_a_finite_answer(covf, x, y):
 def test_scales_that_the_model_cannot_describe_get_a_warning(x, y, cause):
     C = additive_cov(x, x, H) + H[0] ** 2 * np.eye(len(y))
     expected = -(y @ np.linalg.solve(C, y) + np.linalg.slogdet(2 * np.pi * C)[1]) / 2
-    with pytest.warns(UserWarning, match=cause):
+    with pytest.warns(UserWarning, match=cause) as caught:
         assert gp_log_prob(x, y, additive_cov, H) == pytest.approx(expected)
+    assert caught[0].filename == __file__
 
 
 def test_a_million_test_rows_take_little_memory():

@@ -7,7 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.linear_model import Ridge
 
-from gp_helpers import additive_cov
+from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, non_additive_cov
+from gp_report import best_hypers
 from gp_report.assignment.fitting.fits import ADDITIVE, Fit
 from gp_report.assignment.fitting.scaling import Scaling
 from gp_report.assignment.fitting.spline import Spline, hinges
@@ -70,3 +71,11 @@ def test_results_come_back_in_the_users_units():
     assert_allclose(scaled.hypers, H * [7, 7, 50, 50])
     assert_allclose(scaled.log_prob, plain.log_prob - 30 * np.log(7))
     assert_allclose(scaled.predict(50 * x), 7 * plain.predict(x) + 2)
+
+
+@pytest.mark.parametrize("covf", [additive_cov, non_additive_cov])
+@pytest.mark.parametrize("seed", range(95, 100))  # at 97, all ones beats every other start
+def test_several_starts_never_end_below_all_ones(covf, seed):
+    x, y = sample(15, 4, interaction=1, seed=seed)
+    from_ones = gp_log_prob(x, y, covf, gp_find_hypers(x, y, covf, np.ones(6)))
+    assert gp_log_prob(x, y, covf, best_hypers(x, y, covf)) >= from_ones

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from scipy.linalg import LinAlgError, blas, lapack
 from scipy.spatial.distance import cdist
 
-from gp_helpers import Array
+from gp_helpers import INTERCEPT_SD, Array
 
 from .basis import product
-from .terms import INTERCEPT_SD, Term, covariances, exp_in_place, means
+from .terms import Term, covariances, exp_in_place, means
 
 MAX_CASES, MAX_BYTES = 20_000, 12e9
 

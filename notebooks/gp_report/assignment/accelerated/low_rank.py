@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import LinAlgError, blas, cho_solve, lapack, solve_triangular
 
-from gp_helpers import Array
+from gp_helpers import INTERCEPT_SD, Array
 
 from .basis import Products, product
 from .dense import DensePosterior
-from .terms import INTERCEPT_SD, Term, means
+from .terms import Term, means
 
 EPS = np.finfo(float).eps
 

@@ -6,9 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from gp_helpers import Array
-
-INTERCEPT_SD = 10.0  # prior standard deviation of the function's overall level
+from gp_helpers import INTERCEPT_SD, Array
 
 
 class Term(NamedTuple):

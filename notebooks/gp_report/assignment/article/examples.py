@@ -2,14 +2,13 @@
 
 import numpy as np
 
-from gp_helpers import Array, additive_cov
+from gp_helpers import INTERCEPT_SD, Array, additive_cov
 
 from ...display.contours import label_plane
 from ...display.numerals import number
 from ...display.pictures import Picture
 from ...display.plane import Plane
 from ...display.style import HEIGHTS, levels_for, panel, styled
-from ..accelerated.terms import INTERCEPT_SD
 from ..colours import COLOURS, OTHER
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, Fit
 

@@ -66,7 +66,7 @@ class Landscape:
             log_prob, gradient = self.best.routes.log_prob_and_gradient(np.r_[sizes, rhos])
             return log_prob, gradient[:2]
 
-        return self.best.at(np.r_[climb(objective, start, ftol=1e-4)[1], rhos])
+        return self.best.at(np.r_[climb(objective, start, tolerance=1e-4)[1], rhos])
 
     def reading(self) -> Text:
         drops = self.best.log_prob - np.array([log_prob for log_prob, _ in self.paths])

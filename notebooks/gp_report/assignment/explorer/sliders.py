@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from gp_helpers import FLOOR, Array, as_cases, gp_find_hypers
+from gp_helpers import FLOOR, INTERCEPT_SD, Array, as_cases, gp_find_hypers
 
 from ...display.channels import EXPORTING, FRAMES, MARK
 from ...display.numerals import listed, number
@@ -21,7 +21,6 @@ from ...display.pictures import data_url, encode
 from ...display.plane import Plane
 from ...display.style import levels_for
 from ..accelerated.covariances import accelerated
-from ..accelerated.terms import INTERCEPT_SD
 from ..fitting.fits import ADDITIVE, COVARIANCES, NON_ADDITIVE, Fit, fit_gp
 from ..fitting.plain import PlainRoute, count_hypers
 from ..fitting.scaling import Scaling

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gp_helpers import FLOOR, Array, Covf, as_cases, climb, gp_find_hypers
+from gp_helpers import FLOOR, Array, Covf, Peak, as_cases, climb, gp_find_hypers, gp_log_prob
 
 from ...sampling import sample_rows
 from ..accelerated.covariances import accelerated
@@ -14,13 +14,16 @@ EXPLORED_CASES = 500  # larger tables try their starts on this many cases
 ROUGH = 3e-6  # a looser stopping rule, good enough to tell peaks apart
 TIE = 0.01  # log probabilities this close are one peak, so rounding cannot pick the winner
 
-type Peak = tuple[float, Array]  # log probability, hyperparameters
-
 
 def best_hypers(x_train: ArrayLike, y_train: ArrayLike, covf: Covf) -> Array:
-    """gp_find_hypers for a built-in covf, from the best of several starts."""
+    """gp_find_hypers for a built-in covf, from the best of several starts, all ones among them."""
     x, y = as_cases(x_train, y_train)
-    return gp_find_hypers(x, y, accelerated(covf), explore(x, y, covf))
+    fast = accelerated(covf)
+    explored = gp_find_hypers(x, y, fast, explore(x, y, covf))
+    # Rounding can send two routes up different peaks, so take the caller's while it is quick.
+    route = covf if len(y) <= EXPLORED_CASES else fast
+    from_ones = gp_find_hypers(x, y, route, np.ones(len(explored)))
+    return max(explored, from_ones, key=lambda hypers: gp_log_prob(x, y, route, hypers))
 
 
 def explore(x: Array, y: Array, covf: Covf, starts: Sequence[Array] = ()) -> Array:
