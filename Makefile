@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PEER_PYTHON ?= python3.12
 BIN := .venv/bin
 READY := .venv/ready
 
@@ -22,9 +23,13 @@ check: $(READY)
 	$(BIN)/mypy gp_helpers.py data/generate.py notebooks/gp_report
 	$(BIN)/lint-imports
 
-benchmark: $(READY)
+benchmark: $(READY) .venv-peers
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
 	cd tests && ../$(BIN)/python -m benchmarks $(ONLY)
+
+# The last Python that has wheels for all of these peers. One that cannot be had is printed as absent.
+.venv-peers: tests/benchmarks/peer_requirements.txt
+	-$(PEER_PYTHON) -m venv $@ && grep == $< | xargs -n 1 $@/bin/pip install --quiet pandas && touch $@
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -7,17 +7,22 @@ squared exponentials have a factor of two that ours lacks, so a length scale is 
 import numpy as np
 from scipy.optimize import minimize
 
+from benchmarks.timing import seconds
+
 ROOT2 = np.sqrt(2)
+BUDGET = 0.1  # seconds of repeats in one round
 
 
-def search(objective, start):
-    """L-BFGS-B at SciPy's default tolerances, as in gp_find_hypers: the best log probability."""
+def timed_search(build, x, y, additive, start):
+    """L-BFGS-B at SciPy's defaults, as in gp_find_hypers: seconds, and the best log probability."""
+    objective = build(x, y, additive)
+    objective(np.log(start))  # compile
 
     def loss(log_hypers):
         value, gradient = objective(log_hypers)
         return -value, -gradient
 
-    return -minimize(loss, np.log(start), jac=True, method="L-BFGS-B").fun
+    return seconds(lambda: -minimize(loss, np.log(start), jac=True, method="L-BFGS-B").fun, BUDGET)
 
 
 def scikit_learn(x, y, additive):
@@ -122,15 +127,16 @@ def george(x, y, additive):
 
 
 def libkriging(x, y):
-    """Its own search, for the non-additive model alone: the hyperparameters that it finds.
+    """Its own search, for the non-additive model alone: seconds, and the hyperparameters found.
 
     It has no additive covariance, and it estimates the level where we give that a wide prior.
     """
     from pylibkriging import Kriging
 
     start = {"theta": np.full((1, 2), 1 / ROOT2)}
-    model = Kriging(y, np.asfortranarray(x), "gauss", parameters=start, noise="nugget")
-    return np.r_[np.sqrt([model.nugget(), model.sigma2()]), ROOT2 * model.theta().ravel()]
+    x = np.asfortranarray(x)
+    time, model = seconds(lambda: Kriging(y, x, "gauss", parameters=start, noise="nugget"), BUDGET)
+    return time, np.r_[np.sqrt([model.nugget(), model.sigma2()]), ROOT2 * model.theta().ravel()]
 
 
 PEERS = {

@@ -3,10 +3,12 @@
 import tracemalloc
 from collections import Counter
 from functools import partial
+from operator import call
 
 import numpy as np
 
-from benchmarks.peers import PEERS, libkriging, search
+from benchmarks.peer_environment import call_there
+from benchmarks.peers import BUDGET, PEERS, libkriging, timed_search
 from benchmarks.timing import header, pretty, race, row, seconds
 from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, non_additive_cov
 from gp_report import accelerated
@@ -15,6 +17,7 @@ from references import sample
 
 START = np.ones(4)
 SIZES = {100: (5, 3), 250: (5, 3), 1000: (2, 2)}  # tables, rounds
+WITHOUT_WHEELS = {"GPy", "george"}
 MODELS = {"additive": additive_cov, "non-additive": non_additive_cov}
 
 
@@ -31,13 +34,12 @@ def against_peers(n, name, tables, rounds):
         x, y = sample(n, interaction=name == "non-additive", seed=100 + seed)
         work = {}
         for peer, build in PEERS.items():
-            objective = build(x, y, name == "additive")
-            objective(np.log(START))  # compile
-            work[peer] = partial(search, objective, START)
+            run = call_there if peer in WITHOUT_WHEELS else call
+            work[peer] = partial(run, timed_search, build, x, y, name == "additive", START)
         if name == "non-additive":
-            work["libKriging"] = partial(libkriging, x, y)
-        work["plain"] = partial(ours, x, y, covf)
-        work["accelerated"] = partial(ours, x, y, accelerated(covf))
+            work["libKriging"] = partial(call_there, libkriging, x, y)
+        work["plain"] = partial(seconds, partial(ours, x, y, covf), BUDGET)
+        work["accelerated"] = partial(seconds, partial(ours, x, y, accelerated(covf)), BUDGET)
         times, found = race(work, rounds)
         reached = {k: v if k in PEERS else gp_log_prob(x, y, covf, v) for k, v in found.items()}
         for library, log_prob in reached.items():
@@ -61,7 +63,7 @@ def many_cases():
 
 def main(sizes=SIZES):
     libraries = [*PEERS, "libKriging"]
-    header("Cases", "Model", *libraries, "plain", "… over the first four", "accelerated")
+    header("Cases", "Model", *libraries, "plain", "accelerated")
     for n in sizes:
         for name in MODELS:
             times = against_peers(n, name, *SIZES[n])
@@ -70,6 +72,8 @@ def main(sizes=SIZES):
                 f"{pretty(times[route])} ({min(theirs) / times[route]:.1f}×)"
                 for route in ("plain", "accelerated")
             )
-            cells = (pretty(times[library]) if library in times else "" for library in libraries)
-            row(f"{n:,}", name, *cells, plain, f"{min(theirs[:4]) / times['plain']:.1f}×", fast)
+            cells = [pretty(times[peer]) if peer in times else "absent" for peer in libraries]
+            if name == "additive":
+                cells[-1] = ""  # libKriging has no such covariance
+            row(f"{n:,}", name, *cells, plain, fast)
     many_cases()

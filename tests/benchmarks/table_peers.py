@@ -2,10 +2,8 @@
 
 import time
 
-from interpret.glassbox import ExplainableBoostingRegressor
-from sklearn.ensemble import HistGradientBoostingRegressor
-
 from benchmarks.in_r import rscript
+from benchmarks.peer_environment import call_there
 
 
 def _timed(model, x, y, x_test):
@@ -15,12 +13,28 @@ def _timed(model, x, y, x_test):
 
 
 def ebm(x, y, x_test):
+    from interpret.glassbox import ExplainableBoostingRegressor
+
     return _timed(ExplainableBoostingRegressor(), x, y, x_test)
 
 
 def boosting(x, y, x_test):
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
     model = HistGradientBoostingRegressor(categorical_features="from_dtype", random_state=0)
     return _timed(model, x, y, x_test)
+
+
+def _catboost(x, y, x_test):
+    from catboost import CatBoostRegressor
+
+    categories = list(x.select_dtypes("category"))
+    model = CatBoostRegressor(cat_features=categories, verbose=False, allow_writing_files=False)
+    return _timed(model, x, y, x_test)
+
+
+def catboost(x, y, x_test):
+    return call_there(_catboost, x, y, x_test)
 
 
 def mgcv(x, y, x_test):
@@ -28,4 +42,4 @@ def mgcv(x, y, x_test):
     return seconds, means
 
 
-PEERS = {"EBM": ebm, "boosting": boosting, "mgcv": mgcv}
+PEERS = {"EBM": ebm, "CatBoost": catboost, "boosting": boosting, "mgcv": mgcv}

@@ -1,6 +1,7 @@
 """Timing and printing, shared by the benchmarks."""
 
 import time
+from contextlib import suppress
 
 
 def seconds(work, budget=1.0):
@@ -15,12 +16,16 @@ def seconds(work, budget=1.0):
 
 
 def race(work, rounds):
-    """Least times and results of several jobs. They take turns, since a machine's speed drifts."""
-    times, results = dict.fromkeys(work, float("inf")), {}
+    """Least times and results of jobs that time themselves, less those whose library is absent.
+
+    They take turns, since a machine's speed drifts.
+    """
+    times, results = {}, {}
     for _ in range(rounds):
         for name, job in work.items():
-            time, results[name] = seconds(job, budget=0.1)
-            times[name] = min(times[name], time)
+            with suppress(ImportError):
+                time, results[name] = job()
+                times[name] = min(times.get(name, time), time)
     return times, results
 
 
