@@ -1,17 +1,14 @@
-"""The whole-matrix posterior, in LAPACK's packed storage: half the memory and half the work.
+"""The whole-matrix posterior, in packed storage."""
 
-It calls SciPy's BLAS, not NumPy's `@`: each has a thread pool, and the two would fight.
-"""
-
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.linalg import LinAlgError, blas, lapack
+from scipy.linalg import LinAlgError, blas
 from scipy.spatial.distance import cdist
 
 from gp_helpers import INTERCEPT_SD, Array
 
+from ...gaussian import Gaussian, diagonal, pack
 from .basis import product
 from .terms import Term, covariances, exp_in_place, means
 
@@ -27,19 +24,7 @@ def too_large(n: int, p: int) -> str:
 
 def packed_squares(x: Array) -> Array:
     """Squared differences (p, pairs) along each input. A search works them out once."""
-    return np.array([_pack(cdist(column, column, "sqeuclidean")) for column in x.T[:, :, None]])
-
-
-def _pack(symmetric: Array) -> Array:
-    return lapack.dtrttf(symmetric.T)[0]
-
-
-@lru_cache
-def _diagonal(n: int) -> NDArray[np.intp]:
-    """Where `_pack` puts the diagonal of an n by n matrix."""
-    packed = _pack(np.diag(np.arange(1.0, n + 1)))
-    places = np.flatnonzero(packed)
-    return places[packed[places].argsort()]
+    return np.array([pack(cdist(column, column, "sqeuclidean")) for column in x.T[:, :, None]])
 
 
 class DensePosterior:
@@ -53,23 +38,19 @@ class DensePosterior:
             bell = exp_in_place(blas.dgemv(-1.0, own, hypers[rhos] ** -2))
             C = blas.daxpy(bell, C, a=hypers[eta] ** 2)
             self._parts.append((own, bell))
-        C[_diagonal(n)] += hypers[0] ** 2
-        self.cholesky, failed = lapack.dpftrf(n, C, overwrite_a=True)
-        if failed or not np.isfinite(self.cholesky[_diagonal(n)]).all():
-            raise LinAlgError(f"at hypers {hypers}, sigma is too small beside eta")
-        self.weights = lapack.dpftrs(n, self.cholesky, y[:, None])[0][:, 0]
-        log_det = 2 * np.log(self.cholesky[_diagonal(n)]).sum()
-        self.log_prob = -float((y * self.weights).sum() + log_det + n * np.log(2 * np.pi)) / 2
+        C[diagonal(n)] += hypers[0] ** 2
+        try:
+            self.gaussian = Gaussian(C, y)
+        except LinAlgError as error:
+            raise LinAlgError(f"at hypers {hypers}, sigma is too small beside eta") from error
+        self.weights, self.log_prob = self.gaussian.weights, self.gaussian.log_prob
 
     @cached_property
     def gradient(self) -> Array:
-        """d log_prob / d hypers = sum(W * dC) / 2 with W = weights weights' - inv(C) (R&W 5.9)."""
-        n, hypers = len(self.y), self.hypers
-        inverse = lapack.dpftri(n, self.cholesky)[0]
-        W = lapack.dsfrk(n, 1, 1.0, self.weights[:, None], -1.0, inverse, overwrite_c=True)
-        W[_diagonal(n)] /= 2  # now a sum over the triangle is half the sum over the matrix
+        """d log_prob / d hypers."""
+        W, hypers = self.gaussian.slopes(), self.hypers
         slopes = np.zeros(len(hypers))
-        slopes[0] = 2 * hypers[0] * W[_diagonal(n)].sum()
+        slopes[0] = 2 * hypers[0] * W[diagonal(len(self.y))].sum()
         for (eta, _, rhos), (squares, bell) in zip(self.terms, self._parts, strict=True):
             M = np.multiply(W, bell, out=bell)  # fresh memory would cost more than the sum
             slopes[eta] += 2 * hypers[eta] * M.sum()
@@ -87,11 +68,8 @@ class DensePosterior:
 
     def term_covariance(self, k: int, x: Array) -> Array:
         """Posterior covariances (m, m) of the model's k-th term at x."""
-        whitened = self._whiten(self._term(k, x, self.x))
+        whitened = self.gaussian.whiten(self._term(k, x, self.x))
         return self._term(k, x, x) - product(whitened.T, whitened)
 
     def _term(self, k: int, a: Array, b: Array) -> Array:
         return covariances([self.terms[k]], a, b, self.hypers, intercept_sd=0.0)
-
-    def _whiten(self, K: Array) -> Array:
-        return lapack.dtfsm(1.0, self.cholesky, K.T, trans="T")
