@@ -18,38 +18,48 @@ def load_columns(
     sheet: str | None = None,
     header: int | None = None,
     encoding: str | None = None,
+    *,
+    time: str | None = None,
+    weights: str | None = None,
+    exposure: str | None = None,
 ) -> tuple:
     """x, y, x_test and y_test, indexed by line; and the groups as a fifth, if `group` is given.
 
     The response defaults to the last column, and the inputs to all the others but dates.
+    The columns that `time`, `weights` and `exposure` name travel in x, marked for `compare`.
     """
     frame = read_lines(table, sheet, header, encoding)
     inputs, exclude = (
         [names] if isinstance(names, str) else list(names or []) for names in (inputs, exclude)
     )
-    named = [name for name in (response, group, *inputs, *exclude) if name is not None]
-    require(named, frame.columns)
-    free = [name for name in frame if name != group and name not in exclude]
+    given = {"time": time, "weights": weights, "exposure": exposure}
+    roles = {role: name for role, name in given.items() if name is not None}
+    set_aside = [name for name in (group, weights, exposure, *exclude) if name is not None]
+    named = [*inputs, *set_aside, *([] if response is None else [response])]
+    require([*named, *roles.values()], frame.columns)
+    free = [name for name in frame if name not in set_aside]
     if not free:
         raise ValueError("no column is left for the response")
-    response = free[-1] if response is None else response
-    if len(set(named)) < len(named) or response in inputs:
-        raise ValueError("name each column once: as the response, an input, the group or excluded")
+    if response is None:
+        response = next((name for name in reversed(free) if name != time), free[-1])
+    if len(set(named)) < len(named) or response in [*inputs, time]:
+        raise ValueError("name each column once: as the response, an input, in a role or excluded")
 
     others, notes = [name for name in free if name != response], frame.attrs["notes"]
     kept = inputs or [name for name in others if frame[name].dtype.kind != "M"]
-    check_cells(frame, [*kept, response])
+    not_inputs = [name for name in dict.fromkeys(roles.values()) if name not in kept]
+    check_cells(frame, [*kept, *not_inputs, response])
     if exclude:
         notes.append(f"Left out {listed(exclude)}, as asked.")
-    if unused := [name for name in others if name not in kept]:
+    if unused := [name for name in others if name not in kept and name != time]:
         why = "not among the inputs asked for" if inputs else "dates are used only if asked for"
         notes.append(f"Left out {listed(unused)}: {why}.")
-    x, x_test, y_test = frame[kept], None, None
+    x, x_test, y_test = frame[kept + not_inputs], None, None
     if test is not None:
         held_out = read_lines(test, None, None, encoding)
         require([response], held_out.columns, "the test table")
         check_cells(held_out, [*(name for name in kept if frame[name].dtype.kind != "O"), response])
         notes += [f"In the test table: {note}" for note in held_out.attrs["notes"]]
         x_test, y_test = held_out.drop(columns=response), held_out[response]
-    x.attrs = {"notes": notes, "keep": inputs}
+    x.attrs = {"notes": notes, "keep": inputs, "roles": roles, "not_inputs": not_inputs}
     return x, frame[response], x_test, y_test, *([] if group is None else [frame[group]])

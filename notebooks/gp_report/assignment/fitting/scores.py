@@ -17,8 +17,18 @@ class Estimate:
     se: float
 
     @classmethod
-    def of(cls, values: Array) -> Estimate:
-        return cls(float(values.mean()), float(values.std(ddof=1) / np.sqrt(len(values))))
+    def of(
+        cls, values: Array, counts: Array | None = None, clusters: np.ndarray | None = None
+    ) -> Estimate:
+        """Each value stands for `counts` cases. Those in one cluster may be alike."""
+        counts = np.ones(len(values)) if counts is None else counts
+        mean = np.average(values, weights=counts)
+        units, squares = counts.sum(), counts @ (values - mean) ** 2
+        if clusters is not None:
+            places = np.unique(clusters, return_inverse=True)[1]
+            totals = np.bincount(places, counts * (values - mean))
+            units, squares = len(totals), totals @ totals
+        return cls(float(mean), float(np.sqrt(squares * units / (units - 1)) / counts.sum()))
 
     def __str__(self) -> str:
         """Both numbers, to the standard error's second digit."""
@@ -34,6 +44,8 @@ class Scores:
     """Each model's residuals on the same held-out cases."""
 
     residuals: dict[str, Array]
+    counts: Array | None = None
+    clusters: np.ndarray | None = None
 
     @classmethod
     def on_test(cls, fits: dict[str, Fit], spline: Spline, x: Array, y: Array) -> Scores:
@@ -41,11 +53,12 @@ class Scores:
         return cls({name: y - model.predict(x) for name, model in models.items()})
 
     def mse(self, name: str) -> Estimate:
-        return Estimate.of(self.residuals[name] ** 2)
+        return Estimate.of(self.residuals[name] ** 2, self.counts, self.clusters)
 
     def difference(self, first: str, second: str) -> Estimate:
         """The first's squared error less the second's. Pairing cancels the noise they share."""
-        return Estimate.of(self.residuals[first] ** 2 - self.residuals[second] ** 2)
+        gaps = self.residuals[first] ** 2 - self.residuals[second] ** 2
+        return Estimate.of(gaps, self.counts, self.clusters)
 
     def saving(self, first: str, second: str) -> float:
         """The share by which the first's error is below the second's."""
