@@ -1,6 +1,6 @@
-"""One input's fixed features: sines for its own curve, and a few modes for its interactions.
+"""One input's fixed features, of which every term is a product.
 
-All features are centred on the training rows, so a product of two inputs' modes is interaction.
+All are centred on the training rows, so a product of two inputs' features is interaction.
 """
 
 import numpy as np
@@ -8,106 +8,151 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-SINES = 48  # on twice the input's range (Solin and Särkkä, 2020), so twelve cycles across it
-FEW_VALUES = 12  # up to here, an input's modes can draw any curve
+type Codes = NDArray[np.intp]
+
+SINES = 32  # on twice the input's range (Solin and Särkkä, 2020), so eight cycles across it
+SINES_A_VALUE = 3  # two would do for evenly spaced values
+MODES = 10  # the most smooth shapes that an input brings to an interaction
 MAX_VALUES = 4096  # past this, training rows share the features of their bin's mean
 MAX_LEVELS = 300  # rarer levels than these count as the average level
-
-type Codes = NDArray[np.intp]
+LONG_TAIL = 5  # in interquartile ranges: a normal sample of 1,000 spans about this much
+RESOLVED = 1e-11  # a mode with less variance than this is lost in rounding
 
 
 class Axis:
-    """`codes` gives each training row's place in the two tables of features."""
+    """`table` (features, distinct values) holds the features, and `codes` each row's column in it.
+
+    The attributes after those name rows of the table.
+    """
 
     values: Array
     codes: Codes
-    counts: Codes
-    curve_table: Array  # (features, distinct values)
-    mode_table: Array  # (modes, distinct values); orthonormal over the training rows
+    counts: Array
+    table: Array
+    line: Codes  # what a linear model has: the input itself, or contrasts of its levels
+    rank: Codes  # a line in its rank
+    hinges: Codes  # two lines that meet at the median
+    modes: Codes  # orthonormal shapes, smoothest first
+    rank_modes: Codes  # the same, of its rank
     orders: Array  # about how many half cycles each mode has
     strengths: Array  # a factor in each mode's prior variance
 
-    def features(self, values: Array) -> tuple[Array, Array]:
-        """The curve's features and the modes, as rows, at any values (m,)."""
+    def features(self, values: Array) -> Array:
+        """The table's columns for any values (m,)."""
+        raise NotImplementedError
+
+    def ranks(self, values: Array) -> Array:
+        """Just its rows `rank`, which are much quicker to work out."""
         raise NotImplementedError
 
 
 class Category(Axis):
     """Values are whole numbers that stand for levels. One not seen here is the average level."""
 
-    def __init__(self, column: Array) -> None:
-        self.values, self.codes, self.counts = np.unique(
-            column, return_inverse=True, return_counts=True
-        )
+    def __init__(self, column: Array, weights: Array) -> None:
+        self.values, self.codes = np.unique(column, return_inverse=True)
+        self.counts = np.bincount(self.codes, weights)
         common = np.argsort(-self.counts, kind="stable")[:MAX_LEVELS]
         shares = self.counts[common] / self.counts[common].sum()
         variances, vectors = np.linalg.eigh(np.diag(shares) - np.outer(shares, shares))
         variances, vectors = variances[:0:-1], vectors[:, :0:-1]  # the last is the constant
-        self.mode_table = np.zeros((len(variances), len(self.values)))
-        self.mode_table[:, common] = ((vectors - shares @ vectors) / np.sqrt(variances)).T
-        self.curve_table, self.orders = self.mode_table, np.ones(len(variances))
+        self.table = np.zeros((len(variances), len(self.values)))
+        self.table[:, common] = ((vectors - shares @ vectors) / np.sqrt(variances)).T
+        self.line = self.rank = self.hinges = np.arange(len(variances))
+        self.modes = self.rank_modes = self.line
+        self.orders = np.ones(len(variances))
         self.strengths = variances  # so that every level has the same prior
 
-    def features(self, values: Array) -> tuple[Array, Array]:
+    def features(self, values: Array) -> Array:
         places = np.searchsorted(self.values, values).clip(max=len(self.values) - 1)
-        modes = self.mode_table[:, places] * (self.values[places] == values)
-        return modes, modes
+        return self.table[:, places] * (self.values[places] == values)
+
+    def ranks(self, values: Array) -> Array:
+        return self.features(values)
+
+
+class Warp:
+    """From an input to a position, from 0 to 1 over its range. With a knee, by arcsinh."""
+
+    def __init__(self, values: Array, median: float, knee: float | None) -> None:
+        self.median, self.knee = median, knee
+        self.ends = self._bend(values[[0, -1]])
+
+    def _bend(self, values: Array) -> Array:
+        centred = values - self.median
+        return np.arcsinh(centred / self.knee) if self.knee else centred
+
+    def __call__(self, values: Array) -> Array:
+        """The sines end half the range beyond the data."""
+        return ((self._bend(values) - self.ends[0]) / (np.ptp(self.ends) or 1.0)).clip(-0.5, 1.5)
 
 
 class Number(Axis):
-    def __init__(self, column: Array) -> None:
-        values, self.codes, self.counts = np.unique(column, return_inverse=True, return_counts=True)
-        self.low, self.span = values[0], np.ptp(values) or 1.0
-        # A long tail would crowd most rows into a sliver of the range, so it is drawn in.
-        low, self.middle, high = np.quantile(column, [0.25, 0.5, 0.75])
-        spread = high - low or np.ptp(np.quantile(values, [0.25, 0.75]))
-        self.knee = spread if self.span > 5 * spread > 0 else 1e3 * self.span
-        self.ends = self._warp(np.array([self.low, self.low + self.span]))
+    """A long tail crowds most rows into a sliver of the range. Such an input has a second warp,
+    which draws the tail in, and the data decide how much of its effect is smooth along each.
+    """
+
+    def __init__(self, column: Array, weights: Array) -> None:
+        values, self.codes = np.unique(column, return_inverse=True)
+        quartiles = np.quantile(column, [0.25, 0.5, 0.75], weights=weights, method="inverted_cdf")
+        spread = np.ptp(quartiles) or np.ptp(np.quantile(values, [0.25, 0.75]))
+        self.median, self.span = quartiles[1], np.ptp(values) or 1.0
+        knees = [None, spread] if self.span > LONG_TAIL * spread > 0 else [None]
+        self.warps = [Warp(values, self.median, knee) for knee in knees]
+        self.position = self.warps[-1]
         if len(values) > MAX_VALUES:
             bins = np.rint(self.position(column) * (MAX_VALUES - 1))
-            _, self.codes, self.counts = np.unique(bins, return_inverse=True, return_counts=True)
-            values = np.bincount(self.codes, column) / self.counts
-        self.values, shares = values, self.counts / len(column)
+            self.codes = np.unique(bins, return_inverse=True)[1]
+            values = np.bincount(self.codes, column) / np.bincount(self.codes)
+        self.values, self.counts = values, np.bincount(self.codes, weights)
+        shares = self.counts / self.counts.sum()
+        self.mid_ranks = shares.cumsum() - shares / 2
+        self.frequencies = np.pi / 2 * np.arange(1, min(SINES, SINES_A_VALUE * len(values)) + 1)
 
-        waves = self._waves(values)
-        self.means = waves @ shares
-        waves -= self.means[:, None]
-        self.line_sd = np.sqrt(waves[0] ** 2 @ shares) or 1.0
-        self.rotation, self.orders = _modes(waves[1:], shares)
-        self.strengths, self.few = np.ones(len(self.orders)), len(values) <= FEW_VALUES
-        self.curve_table, self.mode_table = self._from_waves(waves)
+        lines, waves = self._lines(values), self._waves(values)
+        self.line_means, self.wave_means = lines @ shares, waves @ shares
+        sds = np.sqrt((lines - self.line_means[:, None]) ** 2 @ shares)
+        self.line_sds = np.where(sds > 0, sds, 1.0)
+        centred = waves - self.wave_means[..., None]
+        rotations = [_smoothest_mixtures(one, shares) for one in centred[-2:]]
+        count = min(map(len, rotations))
+        self.rotations = np.array([rotation[:count] for rotation in rotations])
+        self.table = self.features(values)
+        sizes = [1, 1, 2, *[len(self.frequencies)] * len(knees), count]
+        places = np.split(np.arange(len(self.table)), np.cumsum(sizes))
+        self.line, self.rank, self.hinges, *self.sines, self.modes, self.rank_modes = places
+        self.orders, self.strengths = 1.0 + np.arange(count), np.ones(count)
 
-    def _warp(self, values: Array) -> Array:
-        return np.arcsinh((values - self.middle) / self.knee)
-
-    def position(self, values: Array) -> Array:
-        """From 0 to 1 over the training range. Far beyond it, the model stops extrapolating."""
-        return ((self._warp(values) - self.ends[0]) / np.ptp(self.ends)).clip(-0.5, 1.5)
+    def _lines(self, values: Array) -> Array:
+        line = (values - self.median) / self.span
+        rank = np.interp(values, self.values, self.mid_ranks)
+        return np.vstack([line, rank, line.clip(min=0), line.clip(max=0)])
 
     def _waves(self, values: Array) -> Array:
-        """A line in the input, a line in its position, and the sines."""
-        u, line = self.position(values), ((values - self.low) / self.span).clip(-1, 2)
-        turns = np.broadcast_to(np.exp(0.5j * np.pi * (u + 0.5)), (SINES, len(u)))
-        return np.vstack([line, u, np.cumprod(turns, axis=0).imag])
+        """For each warp and then the rank, the position and its sines: (k, 1 + sines, m)."""
+        rank = np.interp(values, self.values, self.mid_ranks)
+        positions = np.array([*(warp(values) for warp in self.warps), rank])[:, None]
+        turns = np.exp(1j * self.frequencies[0] * (positions + 0.5))
+        sines = np.cumprod(turns.repeat(len(self.frequencies), axis=1), axis=1).imag
+        return np.concatenate([positions, sines], axis=1)
 
-    def _from_waves(self, waves: Array) -> tuple[Array, Array]:
-        modes = self.rotation @ waves[1:]
-        return modes if self.few else np.vstack([waves[0] / self.line_sd, waves[2:]]), modes
+    def features(self, values: Array) -> Array:
+        lines = (self._lines(values) - self.line_means[:, None]) / self.line_sds[:, None]
+        waves = self._waves(values) - self.wave_means[..., None]
+        return np.vstack([lines, *waves[:-1, 1:], *self.rotations @ waves[-2:]])
 
-    def features(self, values: Array) -> tuple[Array, Array]:
-        return self._from_waves(self._waves(values) - self.means[:, None])
+    def ranks(self, values: Array) -> Array:
+        return np.interp(values, self.values, self.table[self.rank[0]])[None]
 
 
-def _modes(waves: Array, shares: Array) -> tuple[Array, Array]:
-    """Mixtures of a line and sines, smoothest first, as in a cubic spline; and their orders."""
-    count, gram = min(FEW_VALUES, len(shares)) - 1, (waves * shares) @ waves.T
+def _smoothest_mixtures(waves: Array, shares: Array) -> Array:
+    """Orthonormal mixtures of a line and sines: the line, then a cubic spline's leading shapes."""
+    count, gram = min(MODES, len(shares) - 1), (waves * shares) @ waves.T
     if count == 0:
-        return np.zeros((0, len(waves))), np.zeros(0)
+        return np.zeros((0, len(waves)))
     line = np.eye(len(waves))[:1] / np.sqrt(gram[0, 0])
-    bends = np.c_[-gram[1:, 0] / gram[0, 0], np.eye(SINES)] / np.arange(1, SINES + 1)[:, None] ** 2
+    sines = len(waves) - 1
+    bends = np.c_[-gram[1:, 0] / gram[0, 0], np.eye(sines)] / np.arange(1, sines + 1)[:, None] ** 2
     variances, vectors = np.linalg.eigh(bends @ gram @ bends.T)
-    variances, vectors = variances[::-1][: count - 1], vectors[:, ::-1][:, : count - 1]
-    keep = variances > 1e-11
-    variances, vectors = variances[keep], vectors[:, keep]
-    orders = 0.5 + 1.5 * (variances[:1] / variances) ** 0.25
-    return np.vstack([line, (vectors / np.sqrt(variances)).T @ bends]), np.r_[1, orders]
+    kept = np.flatnonzero(variances > RESOLVED)[::-1][: count - 1]
+    return np.vstack([line, (vectors[:, kept] / np.sqrt(variances[kept])).T @ bends])

@@ -1,169 +1,255 @@
-"""A sum of terms, fitted to a design: Duvenaud's additive GP, centred as in Lu et al. (2022)."""
+"""The model: link(mean) = a sum of centred terms, with a likelihood and a noise structure.
+
+The sum is the additive Gaussian process of Duvenaud et al. (2011), centred as in Lu et al. (2022).
+A likelihood that is not Gaussian is fitted by penalised quasi-likelihood (Breslow and Clayton,
+1993): weighted least squares on a working response, repeated until the fit is still.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit
 
 from gp_helpers import Array
 
+from ...sampling import sample_cases
 from ...threads import side_by_side
-from .axes import Codes
-from .design import BLOCK, Design, stacked
-from .posterior import Posterior, most_probable
-from .terms import Features, Product, Term, own_effects
+from .axes import Axis, Codes, Number
+from .design import Design
+from .likelihoods import Bernoulli, Likelihood
+from .noise import BLOCK, Noise
+from .posterior import Posterior
+from .search import Optimum, most_probable
+from .terms import Curve, Product, Term, additive_terms, stacked, typical_hypers
 
-LOG_ODDS_SD = 2.0  # stands in for the response's standard deviation when that is 0 or 1
+FIRST_NOISE = 0.2  # as a share of the response's variance: where the search starts
+LINK_SD = 2.0  # stands in for the response's standard deviation on the scale of a link
+STILL = 0.02  # the fit is still when it moves by this share of the noise (root mean square)
+MOST_ITERATIONS = 25  # as in R's glm
+LEAST_KEPT = 1e-3  # of a row's noise in its residual; less is rounding
+SAMPLED_CASES = 6000  # for the joint GPs, the blend's weights and the intervals
+LONGEST_MOVE = 5.0  # on a link's scale, in one iteration: Newton's method can overshoot
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Data:
+    """`sizes` are each row's trials or exposure, and y is then a share or a rate."""
+
+    axes: list[Axis]
+    x: Array
+    y: Array
+    sizes: Array
+    counted: bool = False  # whether y times its size is a count, whose dispersion may be just 1
+
+
+@dataclass(frozen=True, eq=False)
 class Model:
-    """Fitted to (y - centre) / scale. It answers in y's units, or in log odds for `outcomes`."""
+    """It works on (working response - centre) / scale, and answers on its likelihood's scale."""
 
-    design: Design
+    data: Data
+    likelihood: Likelihood
+    noise: Noise
     terms: list[Term]
-    gram: Array
-    hypers: Array
-    posterior: Posterior
-    score: float  # the log probability of the standardised response, with the hyperpriors'
     centre: float
     scale: float
-    outcomes: Array | None
+    design: Design  # the weighted least-squares problem that was solved last
+    unit_noise: float  # the design's noise at a dispersion of 1
+    gram: Array
+    start: Array  # of the search for the hyperparameters
 
     @classmethod
-    def additive(cls, design: Design, binary: bool = False) -> Model:
-        y, terms = design.y, own_effects(design.axes)
-        centre, scale = (0.0, LOG_ODDS_SD) if binary else (y.mean(), y.std() or 1.0)
-        design = (
-            _working(design, y, np.zeros(len(y)))
-            if binary
-            else replace(design, y=(y - centre) / scale)
+    def additive(cls, data: Data, likelihood: Likelihood, noise: Noise) -> Model:
+        fit, terms = (
+            likelihood.start(data.y, data.sizes * noise.layout.counts),
+            additive_terms(data.axes),
         )
-        start = np.concatenate([[np.log(1.0 if binary else 0.2)], *(t.centres for t in terms)])
+        weights = noise.layout.counts / noise.sds**2
+        centre = np.average(fit, weights=weights)
+        spread = np.average((fit - centre) ** 2, weights=weights) ** 0.5
+        scale = LINK_SD if likelihood.iterates else spread or 1.0
+        design, unit = _linearised(data, likelihood, noise, fit, centre, scale)
+        start = np.concatenate([[np.log(FIRST_NOISE)], *map(typical_hypers, terms)])
         gram = design.gram(terms)
-        found = most_probable(gram, len(y), terms, start, binary)
-        return cls(design, terms, gram, *found, centre, scale, y if binary else None)._settled()
+        return cls(data, likelihood, noise, terms, centre, scale, design, unit, gram, start)._still(
+            fit
+        )
 
-    def _refitted(self, design: Design, terms: list[Term], gram: Array, start: Array) -> Model:
-        found = most_probable(gram, len(design.y), terms, start, self.outcomes is not None)
-        outcomes = None if self.outcomes is None else self.outcomes[: len(design.y)]
-        return Model(design, terms, gram, *found, self.centre, self.scale, outcomes)
+    @cached_property
+    def optimum(self) -> Optimum:
+        start, known = self.start.copy(), isinstance(self.likelihood, Bernoulli)
+        if known:
+            start[0] = np.log(self.unit_noise)
+        return most_probable(self.gram, self.design.n, self.terms, start, known)
 
-    def _settled(self) -> Model:
-        """For a 0/1 response, Laplace's approximation: reweight the rows until the fit is still."""
+    @property
+    def posterior(self) -> Posterior:
+        return self.optimum.posterior
+
+    def _about(self, fit: Array, noise: Noise, most_rows: int | None = None) -> Model:
+        design, unit = _linearised(self.data, self.likelihood, noise, fit, self.centre, self.scale)
+        design = replace(design, most_rows=most_rows)
+        gram, hypers = design.gram(self.terms), self.optimum.hypers
+        return replace(self, noise=noise, design=design, unit_noise=unit, gram=gram, start=hypers)
+
+    def _still(self, before: Array) -> Model:
+        """Iterate, from a model that was linearised about the fit `before`."""
         model = self
-        for _ in range(0 if self.outcomes is None else 12):
-            assert self.outcomes is not None
-            before = model.fitted
-            model = model.on(_working(model.design, self.outcomes, before))
-            if np.abs(expit(model.fitted) - expit(before)).max() < 0.01:
+        for _ in range(MOST_ITERATIONS if self.likelihood.iterates else 0):
+            moves = model.fitted - before
+            if np.average((moves / model.sds) ** 2, weights=self.counts) < STILL**2:
                 break
+            before = before + moves.clip(-LONGEST_MOVE, LONGEST_MOVE)
+            model = model._about(before, model.noise)
         return model
 
-    def on(self, design: Design) -> Model:
-        return self._refitted(design, self.terms, design.gram(self.terms), self.hypers)
+    def with_noise(self, noise: Noise) -> Model:
+        return self._about(self.fitted, noise)._still(self.fitted)
+
+    def log_prob_with(self, noise: Noise, most_rows: int) -> float:
+        """Of the working response at some rows: for choosing between noise structures."""
+        model = self._about(self.fitted, noise, most_rows)
+        return model.optimum.log_prob + model.design.log_jacobian
 
     def plus(self, new: Sequence[Term]) -> Model:
         terms = [*self.terms, *new]
-        start = np.concatenate([self.hypers, *(term.centres for term in new)])
-        return self._refitted(
-            self.design, terms, self.design.gram(terms, self.gram), start
-        )._settled()
+        hypers = np.concatenate([self.optimum.hypers, *map(typical_hypers, new)])
+        return self._with_terms(terms, self.design.gram(terms, self.gram), hypers)
 
     def less(self, term: Term) -> Model:
-        kept = np.append(0, 1 + np.flatnonzero(self.owners != self.terms.index(term)))
-        hypers = [self.hypers[:1], *(self.hypers_of(t) for t in self.terms if t is not term)]
+        kept = np.append(0, 1 + np.flatnonzero(~self.features_of([term])))
         terms = [t for t in self.terms if t is not term]
-        return self._refitted(
-            self.design, terms, self.gram[np.ix_(kept, kept)], np.concatenate(hypers)
-        )
+        hypers = np.concatenate([self.optimum.hypers[:1], *map(self.hypers_of, terms)])
+        return self._with_terms(terms, self.gram[np.ix_(kept, kept)], hypers)
+
+    def _with_terms(self, terms: list[Term], gram: Array, hypers: Array) -> Model:
+        model = replace(self, terms=terms, gram=gram, start=hypers)
+        return model._still(self.fitted) if self.likelihood.iterates else model
 
     def hypers_of(self, term: Term) -> Array:
-        first = 1 + sum(len(t.centres) for t in self.terms[: self.terms.index(term)])
-        return self.hypers[first : first + len(term.centres)]
+        first = 1 + sum(len(t.hyperpriors) for t in self.terms[: self.terms.index(term)])
+        return self.optimum.hypers[first : first + len(term.hyperpriors)]
 
-    @property
-    def owners(self) -> Codes:
-        """For each feature, its term's place."""
-        return np.repeat(np.arange(len(self.terms)), [len(term.leading) for term in self.terms])
+    def features_of(self, terms: Collection[Term]) -> np.ndarray:
+        """Which of the model's features belong to these terms."""
+        return np.repeat([term in terms for term in self.terms], list(map(len, self.terms)))
 
     @property
     def interactions(self) -> list[Product]:
         return [term for term in self.terms if isinstance(term, Product) and len(term.inputs) > 1]
 
     @property
-    def log_prob(self) -> float:
-        """In y's own units, so that it can be compared between scales."""
-        return self.score + self.design.log_jacobian - len(self.design.y) * np.log(self.scale)
+    def counts(self) -> Array:
+        return self.noise.layout.counts
 
     @property
     def noise_sd(self) -> float:
-        """Of one row about the fit, with any part that it shares with other rows."""
-        r = self.design.correlation
-        independent = 1 - r**2 if self.design.groups is None else 1 - r
-        return self.scale * np.sqrt(self.posterior.noise / independent)
+        """Of a typical row about the fit, with any part that it shares with other rows."""
+        return self.scale * np.sqrt(self.posterior.noise)
 
-    def _active(self, of_inputs: Features) -> Array:
-        return stacked(self.terms, of_inputs)[self.posterior.active]
+    @property
+    def sds(self) -> Array:
+        """The same for each row."""
+        return self.noise_sd * self.design.noise.sds
+
+    @property
+    def working(self) -> Array:
+        return self.centre + self.scale * self.design.y
 
     @cached_property
     def fitted(self) -> Array:
-        """At the design's rows, in its order."""
+        """The sum of terms at each training row."""
+        blocks = np.array_split(np.arange(len(self.data.y)), 1 + len(self.data.y) // BLOCK)
 
-        def block(span: slice) -> Array:
-            return self.posterior.mean @ self._active(self.design.of_inputs(span))
+        def block(rows: Codes) -> Array:
+            return self._sum(stacked(self.terms, self.design.tables(rows)))
 
-        return self.centre + self.scale * np.concatenate([*side_by_side(block, self.design.spans)])
+        return self.centre + np.concatenate([*side_by_side(block, blocks)])
+
+    def _sum(self, features: Array) -> Array:
+        return self.scale * self.posterior.mean @ features[self.posterior.active]
 
     def leverages(self, rows: Codes) -> Array:
-        """How far each of these rows pulls the fit towards itself, were it independent."""
+        """How far one case at each of these rows pulls the fit towards itself."""
         blocks = np.array_split(rows, 1 + len(rows) // BLOCK)
-        whitened = (self.posterior.root @ self._active(self.design.of_inputs(b)) for b in blocks)
-        pulls = np.concatenate([(F * F).sum(0) for F in whitened])
-        return (pulls * self.posterior.noise * (self.scale / self.noise_sd) ** 2).clip(max=0.999)
+        pulls = [
+            self.posterior.leverages(stacked(self.terms, self.design.tables(b))) for b in blocks
+        ]
+        return np.concatenate(pulls) / self.design.noise.sds[rows] ** 2
+
+    @cached_property
+    def residuals(self) -> Array:
+        """Of the working response, each scaled to the noise that it would have were that even."""
+        kept = 1 - self.leverages(np.arange(len(self.data.y)))
+        weights = self.noise.sds / self.design.noise.sds
+        return weights * (self.working - self.fitted) / np.sqrt(kept.clip(min=LEAST_KEPT))
+
+    def some_cases(self, but: Codes) -> Codes:
+        """The rows of a sample of the cases, in a random order. None is among `but`."""
+        counts = self.counts.astype(int)
+        counts[but] = 0
+        return sample_cases(counts, SAMPLED_CASES)
 
     def left_out(self, rows: Codes) -> Array:
-        """The fit at each of these rows, had that row been left out (R&W 5.12)."""
-        y = self.centre + self.scale * self.design.y[rows]
-        return y - (y - self.fitted[rows]) / (1 - self.leverages(rows))
+        """The fit at each of these rows, had one case there been left out (R&W 5.12)."""
+        kept = (1 - self.leverages(rows)).clip(min=LEAST_KEPT)
+        return self.working[rows] - (self.working - self.fitted)[rows] / kept
 
-    def prior_root(self, x: Array) -> Array:
-        """F (k, m), such that F' F is the prior covariance of the inputs' own effects at x."""
-        own = [len(self.terms[owner].inputs) == 1 for owner in self.owners[self.posterior.active]]
-        sds = np.sqrt(self.posterior.variances[self.posterior.active])[own]
-        return np.hstack([F[own] for F in self._at(x, None)]) * sds[:, None]
-
-    def _at(self, x: Array, inputs: Collection[int] | None, level: bool = True) -> Iterator[Array]:
-        wanted = np.array([inputs is None or set(t.inputs) <= set(inputs) for t in self.terms])
-        wanted[0] = level
+    def _features(self, x: Array, terms: Collection[Term] | None) -> Iterator[Array]:
+        wanted = self.features_of(self.terms if terms is None else terms)[:, None]
         for block in np.array_split(x, 1 + len(x) // BLOCK):
-            F = self._active({j: a.features(block[:, j]) for j, a in enumerate(self.design.axes)})
-            yield F * wanted[self.owners[self.posterior.active], None]
+            tables = [axis.features(v) for axis, v in zip(self.data.axes, block.T, strict=True)]
+            yield stacked(self.terms, tables) * wanted
 
-    def predict(self, x: Array, inputs: Collection[int] | None = None) -> Array:
-        """Means at x (m, p); given `inputs`, from their terms alone, with the rest at average."""
-        means = [self.posterior.mean @ F for F in self._at(x, inputs)]
-        return self.centre + self.scale * np.concatenate(means)
+    def prior_root(self, x: Array, curves: bool) -> Array:
+        """R (k, m) such that R' R is the prior covariance of the inputs' own curves, or lines."""
+        own = self.features_of([term for term in self.terms if len(term.inputs) == 1])
+        own &= np.concatenate([term.linear for term in self.terms]) | curves
+        own = np.intersect1d(np.flatnonzero(own), self.posterior.active)
+        features = np.hstack([F[own] for F in self._features(x, None)])
+        return features * np.sqrt(self.posterior.variances[own])[:, None]
 
-    def effect(self, x: Array, j: int) -> tuple[Array, Array]:
-        """Input j's own effect at x, about its average; and that effect's standard deviation."""
-        means = [self.posterior.mean @ F for F in self._at(x, [j], level=False)]
-        return self.scale * np.concatenate(means), self.sd(x, [j], level=False)
+    def terms_within(self, inputs: Collection[int]) -> list[Term]:
+        """Those that involve no other input. Their sum has the other inputs at their average."""
+        return [term for term in self.terms if set(term.inputs) <= set(inputs)]
 
-    def sd(self, x: Array, inputs: Collection[int] | None = None, level: bool = True) -> Array:
-        """Posterior standard deviations of `predict`'s means."""
-        variances = [((self.posterior.root @ F) ** 2).sum(0) for F in self._at(x, inputs, level)]
-        return self.scale * np.sqrt(self.posterior.noise * np.concatenate(variances))
+    def predict(self, x: Array, terms: Collection[Term] | None = None) -> Array:
+        """The posterior mean of the sum of all the terms, or of some, at x (m, p)."""
+        level = self.centre if terms is None or self.terms[0] in terms else 0.0
+        return level + np.concatenate([self._sum(F) for F in self._features(x, terms)])
+
+    def sd(self, x: Array, terms: Collection[Term] | None = None) -> Array:
+        """The posterior standard deviation of that sum."""
+        leverages = np.concatenate([self.posterior.leverages(F) for F in self._features(x, terms)])
+        variances = self.posterior.noise * leverages
+        for term in self.terms if terms is None else terms:
+            variances += self._unrepresented(term, x)
+        return self.scale * np.sqrt(variances)
+
+    def leverages_at(self, x: Array) -> Array:
+        """The posterior's variance there, over the noise of a new row with an exposure of 1."""
+        fit = self.predict(x)
+        weights = self.likelihood.weights(fit)
+        return self.sd(x) ** 2 * weights * self.unit_noise / self.posterior.noise
+
+    def _unrepresented(self, term: Term, x: Array) -> Array | float:
+        """The prior variance that a term's features lack: beyond the data, or at a new level."""
+        axes = self.data.axes
+        if isinstance(term, Curve):
+            return term.variance_beyond(self.hypers_of(term), x[:, term.inputs[0]])
+        unseen = [
+            ~np.isin(x[:, j], axes[j].values)
+            for j in term.inputs
+            if not isinstance(axes[j], Number)
+        ]
+        return np.exp(self.hypers_of(term)[0]) * np.any(unseen, axis=0) if unseen else 0.0
 
 
-def _working(design: Design, outcomes: Array, log_odds: Array) -> Design:
-    """The weighted least-squares problem that is one Newton step of a logistic regression.
-
-    A row that the fit gets badly wrong is given more weight, which stops the step overshooting.
-    """
-    chances = expit(log_odds)
-    weights = np.maximum(chances * (1 - chances), np.maximum(np.abs(outcomes - chances) / 8, 1e-6))
-    y = (log_odds + (outcomes - chances) / weights) / LOG_ODDS_SD
-    return replace(design, y=y, weights=weights * LOG_ODDS_SD**2)
+def _linearised(
+    data: Data, likelihood: Likelihood, noise: Noise, fit: Array, centre: float, scale: float
+) -> tuple[Design, float]:
+    """The least-squares problem about this fit, and its noise at a dispersion of 1."""
+    working, weights = likelihood.working(data.y, fit), likelihood.weights(fit) * data.sizes
+    typical = np.average(weights, weights=noise.layout.counts)
+    weighted = replace(noise, sds=noise.sds * np.sqrt(typical / weights))
+    return Design(data.axes, (working - centre) / scale, weighted), 1 / (typical * scale**2)

@@ -1,73 +1,118 @@
 """The model's terms: which features each has, and their prior variances.
 
-Hyperparameters are logarithms, each with a weak Gaussian prior: `centres` and `widths`.
-Variances are relative to the response's.
+Variances are relative to the response's. Each hyperparameter is a logarithm with a Gaussian prior.
 """
 
-from functools import reduce
+from collections.abc import Sequence
+from itertools import batched
+from typing import NamedTuple
 
 import numpy as np
 
-from gp_helpers import Array
+from gp_helpers import INTERCEPT_SD, Array
 
-from .axes import SINES, Axis, Number
+from .axes import Axis, Codes, Number
 
-type Features = dict[int, tuple[Array, Array]]  # for each input, its curve's features and its modes
+
+class Hyperprior(NamedTuple):
+    typical: float
+    width: float  # the standard deviation of its logarithm
+
+
+# The typical values are about the medians of those fitted to the benchmark's tuning tables.
+LINE = Hyperprior(0.01, 3.0)
+SMOOTH = Hyperprior(0.3, 3.0)
+LENGTH_SCALE = Hyperprior(0.3, 0.6)  # as a share of the input's range
+ROUGH = Hyperprior(0.02, 3.5)
+LEVELS = Hyperprior(0.03, 2.5)
+PAIRS = Hyperprior(0.03, 2.0)  # of all the pairs together
+FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
+MOST_PAIRS_SHARING = 8  # a pair that has been picked is expected to be no smaller among more
+ROUGH_RATE = 3.0  # the rough part forgets over a third of the range
+VANISHED = 400  # a squared frequency past which the spectral density would underflow
+PAIR_FEATURES, TRIPLE_FEATURES, TRIPLE_ORDER = 48, 27, 3  # a step costs the cube of the total
 
 
 class Term:
-    inputs: tuple[int, ...] = ()
-    centres: Array = np.zeros(0)
-    widths: Array = np.zeros(0)
-    leading: np.ndarray  # which features a linear model would have
+    """Feature k is the product, over the inputs, of row `index[:, k]` of each one's table."""
+
+    inputs: tuple[int, ...]
+    index: Codes
+    hyperpriors: Sequence[Hyperprior] = ()
+
+    def __len__(self) -> int:
+        return self.index.shape[1]
+
+    @property
+    def linear(self) -> np.ndarray:
+        """Which features a linear model would have."""
+        return np.ones(len(self), bool)
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
         """Each feature's prior variance (k,), and the slopes (k, hypers) of its logarithm."""
         raise NotImplementedError
 
-    def features(self, of_inputs: Features) -> Array:
-        """The term's features (k, m)."""
-        raise NotImplementedError
+    def features(self, tables: Sequence[Array], out: Array) -> None:
+        """Write the features (k, m) into `out`, from each input's table at the m rows."""
+        first, *others = zip(self.inputs, self.index, strict=True)
+        np.take(tables[first[0]], first[1], axis=0, out=out, mode="clip")
+        for j, rows in others:
+            out *= tables[j][rows]
 
 
-class Level(Term):
-    leading = np.ones(1, bool)
+class Intercept(Term):
+    inputs, index = (), np.zeros((0, 1), np.intp)
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
-        return np.array([100.0]), np.zeros((1, 0))
+        return np.array([INTERCEPT_SD**2]), np.zeros((1, 0))
 
-    def features(self, of_inputs: Features) -> Array:
-        return np.ones((1, of_inputs[0][0].shape[1]))
+    def features(self, tables: Sequence[Array], out: Array) -> None:
+        out[:] = 1
 
 
 class Curve(Term):
-    """A line, a smooth part with its own length scale, and a rough part for steps and kinks.
+    """A line, a squared-exponential part along each warp, and an exponential part for kinks.
 
-    Its hyperparameters: the line's variance, the smooth part's, that scale, and the rough part's.
+    A sine's variance is those covariances' spectral density at its frequency (R&W section 4.2).
     """
 
-    centres = np.log([0.01, 0.3, 0.3, 0.002])
-    widths = np.array([3.0, 3.0, 0.6, 3.5])
+    def __init__(self, j: int, axis: Number) -> None:
+        self.inputs, self.index = (j,), np.concatenate([axis.line, *axis.sines])[None]
+        self.frequencies, self.warps = axis.frequencies, axis.warps
+        self.hyperpriors = LINE, ROUGH, *[SMOOTH, LENGTH_SCALE] * len(axis.warps)
 
-    def __init__(self, j: int, axis: Number, sines: int) -> None:
-        self.inputs = (j,)
-        self.frequencies = np.pi * (
-            axis.orders[1:] - 1 if axis.few else np.arange(1, sines + 1) / 2
-        )
-        self.leading = np.arange(1 + len(self.frequencies)) == 0
+    @property
+    def linear(self) -> np.ndarray:
+        return np.arange(len(self)) == 0
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
-        line, size, scale, roughness = np.exp(hypers)
-        squares = (scale * self.frequencies) ** 2
-        smooth = size * 2.5 * scale * np.exp(-np.minimum(squares / 2, 200))
-        rough = roughness * 10 / (9 + self.frequencies**2)
-        total, slopes = smooth + rough, np.zeros((len(self.leading), 4))
-        slopes[0, 0], slopes[1:, 1], slopes[1:, 3] = 1, smooth / total, rough / total
-        slopes[1:, 2] = slopes[1:, 1] * (1 - squares)
-        return np.append(line, total), slopes
+        line, roughness, *smooth = np.exp(hypers)
+        count = len(self.frequencies)
+        parts = np.zeros((len(self), len(hypers)))  # each variance's slopes, which add up to it
+        parts[0, 0] = line
+        parts[-count:, 1] = roughness / (ROUGH_RATE**2 + self.frequencies**2)
+        for k, (size, scale) in enumerate(batched(smooth, 2, strict=True)):
+            squares, own = (scale * self.frequencies) ** 2, parts[1 + k * count :][:count]
+            own[:, 2 + 2 * k] = (
+                size * np.sqrt(2 * np.pi) * scale / np.exp(squares.clip(max=VANISHED) / 2)
+            )
+            own[:, 3 + 2 * k] = own[:, 2 + 2 * k] * (1 - squares)
+        variances = parts[:, :2].sum(1) + parts[:, 2::2].sum(1)
+        return variances, parts / variances[:, None]
 
-    def features(self, of_inputs: Features) -> Array:
-        return of_inputs[self.inputs[0]][0][: len(self.leading)]
+    def variance_beyond(self, hypers: Array, values: Array) -> Array:
+        """The prior variance that the sines lack outside the range, as they close in on zero."""
+        variances, lost = (
+            self.variances(hypers)[0][1:].reshape(len(self.warps), -1),
+            np.zeros(len(values)),
+        )
+        for own, warp in zip(variances, self.warps, strict=True):
+            position = warp(values)
+            outside = (position < 0) | (position > 1)
+            lost[outside] += (
+                own @ np.cos(2 * np.outer(self.frequencies, position[outside] + 0.5)) / 2
+            )
+        return lost.clip(0)
 
 
 class Product(Term):
@@ -77,18 +122,23 @@ class Product(Term):
     """
 
     def __init__(self, inputs: tuple[int, ...], axes: list[Axis], order: int, most: int) -> None:
+        """It has the `most` smoothest products of modes up to `order`."""
         self.inputs, own = inputs, [axes[j] for j in inputs]
-        counts = [min(len(a.orders), order if isinstance(a, Number) else most) for a in own]
-        index = np.indices(counts).reshape(len(own), -1)
-        orders = np.array([axis.orders[i] for axis, i in zip(own, index, strict=True)])
-        strengths = np.prod([axis.strengths[i] for axis, i in zip(own, index, strict=True)], axis=0)
-        keep = np.argsort(orders.prod(0) ** 2 / strengths, kind="stable")[:most]
-        self.index, self.orders, self.strengths = index[:, keep], orders[:, keep], strengths[keep]
-        self.leading = (self.orders == 1).all(0)
-        # The more pairs there are, the less is expected of any one.
-        expected = 0.03 if len(own) == 1 else max(0.004, 0.06 / len(axes) / (len(axes) - 1))
-        self.centres = np.log([expected, *[2.5] * len(own)])
-        self.widths = np.array([2.5 if len(own) == 1 else 2.0, *[0.6] * len(own)])
+        picks = np.indices([min(most, int(np.sum(axis.orders <= order))) for axis in own])
+        each = list(zip(own, picks.reshape(len(own), -1), strict=True))
+        orders = np.array([axis.orders[i] for axis, i in each])
+        strengths = np.prod([axis.strengths[i] for axis, i in each], axis=0)
+        kept = np.argsort(orders.prod(0) ** 2 / strengths, kind="stable")[:most]
+        self.modes = [i[kept] for _, i in each]
+        self.index = np.array([axis.modes[i[kept]] for axis, i in each])
+        self.orders, self.strengths = orders[:, kept], strengths[kept]
+        sharing = np.clip(len(axes) * (len(axes) - 1) / 2, 1, MOST_PAIRS_SHARING)
+        size = LEVELS if len(own) == 1 else Hyperprior(PAIRS.typical / sharing, PAIRS.width)
+        self.hyperpriors = size, *[FADING] * len(own)
+
+    @property
+    def linear(self) -> np.ndarray:
+        return (self.orders == 1).all(0)
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
         beyond = (self.orders / np.exp(hypers[1:, None])) ** 4
@@ -98,37 +148,32 @@ class Product(Term):
         slopes = np.column_stack([np.ones(len(shares)), by_fading - shares @ by_fading])
         return np.exp(hypers[0]) * shares, slopes
 
-    def features(self, of_inputs: Features) -> Array:
-        factors = (of_inputs[j][1][i] for j, i in zip(self.inputs, self.index, strict=True))
-        return reduce(np.multiply, factors)
+
+def typical_hypers(term: Term) -> Array:
+    return np.log([prior.typical for prior in term.hyperpriors])
 
 
-class Probe(Product):
-    """A Product to test for. Its features are bounded, so that no few rows carry the test."""
-
-    def features(self, of_inputs: Features) -> Array:
-        products = super().features(of_inputs)
-        products /= 1.8
-        return np.multiply(np.tanh(products, out=products), 1.8, out=products)
-
-
-def own_effects(axes: list[Axis]) -> list[Term]:
-    """The additive model. An input that does not vary in these rows has no term."""
-    terms: list[Term] = [Level()]
-    # Many inputs share a budget, since a step costs the cube of the number of features.
-    budget = np.clip(len(axes[0].codes) // 4, 600, 1200)
-    sines = int(np.clip(budget // len(axes), 12, SINES))
+def additive_terms(axes: list[Axis]) -> list[Term]:
+    """An input that does not vary in these rows has no term."""
+    terms: list[Term] = [Intercept()]
     for j, axis in enumerate(axes):
-        if isinstance(axis, Number) and len(axis.orders) > 1:
-            terms.append(Curve(j, axis, sines))
-        elif len(axis.orders):
-            terms.append(Product((j,), axes, 1, len(axis.orders)))
+        if isinstance(axis, Number) and len(axis.modes) > 1:
+            terms.append(Curve(j, axis))
+        elif len(axis.modes):
+            terms.append(Product((j,), axes, 1, len(axis.modes)))
     return terms
 
 
 def interaction(inputs: tuple[int, ...], axes: list[Axis]) -> Product:
-    return (
-        Product(inputs, axes, order=10, most=80)
-        if len(inputs) == 2
-        else Product(inputs, axes, 3, 27)
-    )
+    if len(inputs) == 2:
+        return Product(inputs, axes, PAIR_FEATURES, PAIR_FEATURES)
+    return Product(inputs, axes, TRIPLE_ORDER, TRIPLE_FEATURES)
+
+
+def stacked(terms: Sequence[Term], tables: Sequence[Array]) -> Array:
+    """The features (k, m) of all these terms."""
+    ends = np.cumsum([len(term) for term in terms])
+    features = np.empty((ends[-1], tables[0].shape[1]))
+    for term, end in zip(terms, ends, strict=True):
+        term.features(tables, features[end - len(term) : end])
+    return features
