@@ -11,13 +11,24 @@ from ...assignment.fitting.scaling import Scaling
 from ...assignment.fitting.scores import Scores
 from ...assignment.fitting.spline import Spline
 from ...reading.cases import Cases
+from ...sampling import sample_cases
+from ..model.response import Response
+
+MOST_CASES = 100_000  # where weights make them more than the rows
 
 
 class Baselines:
-    """They take only numbers, so each level of a category stands for its mean response."""
+    """They take only numbers, so each level of a category stands for its mean response.
 
-    def __init__(self, cases: Cases) -> None:
-        self.level_means, y = {}, cases.y
+    They take no weights, so a row is repeated for each case. Given an exposure, they fit the rate.
+    """
+
+    def __init__(self, cases: Cases, response: Response) -> None:
+        cases = cases.subset(cases.count)
+        cases = cases.subset(cases.shuffled())
+        counts = response.modelled(cases.y, cases.roles)[2].astype(int)
+        cases = cases.subset(sample_cases(counts, max(MOST_CASES, len(counts))))
+        self.level_means, y = {}, cases.y / cases.roles.get("exposure", 1)
         for j, column in enumerate(cases.columns):
             if column.levels:  # one row of average is added to each, and an unseen level comes last
                 codes, count = cases.x[:, j].astype(int), len(column.levels) + 1
@@ -37,9 +48,10 @@ class Baselines:
             x[:, j] = means[x[:, j].astype(int)]
         return x
 
-    def predict(self, x: Array) -> dict[str, Array]:
+    def predict(self, cases: Cases) -> dict[str, Array]:
         models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
-        return {name: model.predict(self._numbers(x)) for name, model in models.items()}
+        x, exposure = self._numbers(cases.x), cases.roles.get("exposure", 1)
+        return {name: exposure * model.predict(x) for name, model in models.items()}
 
     def table(self, scores: Scores, inputs: list[str]) -> pd.DataFrame:
         return results_table(scores, self.fits, inputs)

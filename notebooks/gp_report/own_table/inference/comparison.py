@@ -11,13 +11,16 @@ from gp_helpers import Array
 
 from ...reading.cases import Cases
 from ...threads import one_blas_thread
-from ..model.blend import BLEND, Blend, Chances
+from ..model.blend import BLEND
+from ..model.predictor import Predictor
+from ..model.response import Response
 from .baselines import Baselines, Scores
-from .held_out import cross_validate
+from .held_out import clusters_of, cross_validate
+from .notes import notes
 from .pairs import interaction_table
 from .selection import LEVEL
-from .study import Study, study
-from .verdict import notes, verdict
+from .study import Study
+from .verdict import verdict
 
 
 def compare(
@@ -27,32 +30,53 @@ def compare(
     y_test: Any = None,
     group: Any = None,
     keep: Collection[str] = (),
+    *,
+    time: Any = None,
+    weights: Any = None,
+    exposure: Any = None,
+    pairs: Collection[Collection[str]] | None = None,
+    scale: str | None = None,
 ) -> Comparison:
     """Fit y (n,) on the table x (n, p), and test each pair of inputs for interaction.
 
     Errors are measured on the test cases if they are given, and otherwise by cross-validation.
-    `group` is a label for each row, or the name of a column of them: its subject, site or batch.
-    `keep` names columns to use even if they look like identifiers.
+    `keep` names columns to use even if they look like identifiers. The next four are each a value
+    for each row, or the name of a column:
+
+    group: its subject, site or batch.
+    time: when it was observed. The noise may be correlated along this.
+    weights: a share's number of trials, or else how many identical cases the row stands for.
+    exposure: what its count is in proportion to. Predictions are then of the rate per unit.
+
+    `pairs`, such as [("a", "b")], are the only ones to test. `scale` is the one on which to test:
+    "recorded", "log" or "log odds".
     """
     if (x_test is None) != (y_test is None):
         raise ValueError("give both x_test and y_test, or neither")
-    cases = Cases.of(x, y, group, keep)
-    return Comparison(cases, None if x_test is None else cases.test_cases(x_test, y_test))
+    cases = Cases.of(x, y, group, keep, time=time, weights=weights, exposure=exposure)
+    test = None if x_test is None else cases.test_cases(x_test, y_test)
+    response = Response.of(cases.y, cases.roles, scale)
+    return Comparison(Study(cases, response, cases.pairs_named(pairs)), test)
 
 
 class Comparison:
     """The tests are run at once. Predictions and cross-validation wait until they are asked for."""
 
-    def __init__(self, cases: Cases, test: Cases | None) -> None:
-        self.test, self.study = test, study(cases)
-        self.cases = cases.subset(np.sort(self.study.used))
-        self.notes = cases.notes + notes(cases, self.study) + (test.notes if test else [])
-        self.p_value = self.study.findings.p_value
+    def __init__(self, study: Study, test: Cases | None) -> None:
+        self.study, self.test = study, test
+        self.cases = study.cases.subset(np.sort(study.rows))
+        with one_blas_thread():
+            self.notes = study.cases.notes + notes(study) + (test.notes if test else [])
+        self.p_value = study.findings.p_value
         self.interaction = self.p_value < LEVEL
-        self.adds_up_on = "log" if self.study.adds_up_in_logs else None
 
     @property
-    def chosen(self) -> Blend | Chances:
+    def adds_up_on(self) -> str | None:
+        """The scale of a link, if the inputs interact as recorded but not there."""
+        return self.study.adds_up_on
+
+    @property
+    def chosen(self) -> Predictor:
         """The model that predicts."""
         return self.study.predictor
 
@@ -69,74 +93,100 @@ class Comparison:
     def triples(self) -> pd.DataFrame:
         """The same, for the three-way interactions that pass the test."""
         findings, places = self.study.findings, ["first", "second", "third"]
-        trials = (t for t in findings.trials if len(t.term.inputs) == 3 and findings.passes(t))
-        return interaction_table(findings, trials, self.cases.inputs, places)
+        tests = (t for t in findings.tests if len(t.inputs) == 3 and findings.passes(t))
+        with one_blas_thread():
+            return interaction_table(findings, tests, self.cases.inputs, places)
 
-    @property
+    @cached_property
     def verdict(self) -> str:
-        return verdict(self.cases, self.study, self.pairs, self.triples)
+        with one_blas_thread():
+            return verdict(self.study, self.pairs, self.triples)
 
     def predict(self, x: Any) -> Array:
-        """Means (m,), or probabilities for a 0/1 response. A row with a missing number gets NaN."""
-        return self._where_complete(x, self.chosen.predict, ())
+        """Means (m,): for two outcomes, probabilities. A row with a missing number gets NaN."""
+        return self._where_complete(x, lambda inputs, _: self.chosen.predict(inputs), ())
 
     def interval(self, x: Any, level: float = 0.95) -> Array:
-        """Limits (m, 2) that hold a new response with this probability."""
+        """Limits (m, 2) that hold a new response with this probability.
+
+        A share's or a rate's depend on its trials or exposure: x's own, or else the median.
+        """
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1, not {level}")
-        return self._where_complete(x, lambda rows: self.chosen.interval(rows, level), (2,))
+        sizes = self.study.response.sizes(self.cases.roles_of(x, "x"))
 
-    def _where_complete(self, x: Any, work: Callable[[Array], Array], shape: tuple) -> Array:
+        def limits(inputs: Array, rows: np.ndarray) -> Array:
+            return self.chosen.interval(inputs, level, None if sizes is None else sizes[rows])
+
+        return self._where_complete(x, limits, (2,))
+
+    def _where_complete(
+        self, x: Any, work: Callable[[Array, np.ndarray], Array], shape: tuple
+    ) -> Array:
         inputs = self.cases.inputs_of(x, "x")
         complete, values = ~np.isnan(inputs).any(1), np.full((len(inputs), *shape), np.nan)
         if complete.any():
             with one_blas_thread():
-                values[complete] = work(inputs[complete])
+                values[complete] = work(inputs[complete], complete)
         return values
 
     @cached_property
     def held_out(self) -> pd.DataFrame:
         """Each test row's prediction and 95% interval; without any, each row's from other folds."""
+        response = self.study.response
 
-        def limits(fit: Study, x: Array) -> Array:
-            return np.column_stack([fit.predictor.predict(x), fit.predictor.interval(x, 0.95)])
+        def limits(study: Study, rows: Cases) -> Array:
+            means = study.predictor.predict(rows.x)
+            ends = study.predictor.interval(rows.x, 1 - LEVEL, response.sizes(rows.roles))
+            return np.transpose(np.vstack([means, ends.T]) * rows.roles.get("exposure", 1))
 
-        rows = self.test or self.cases
         with one_blas_thread():
             if self.test:
-                columns = limits(self.study, rows.x)
+                columns = limits(self.study, self.test)
             else:
-                columns = cross_validate(rows, lambda some, x: limits(study(some), x))
-        headings = ["observed", "predicted", "low", "high"]
+                columns = cross_validate(
+                    self.study, lambda some, rows: limits(Study(some, response), rows)
+                )
+        rows, headings = self.test or self.study.cases, ["observed", "predicted", "low", "high"]
         return pd.DataFrame(np.column_stack([rows.y, columns]), rows.index, headings)
+
+    @property
+    def held_out_counts(self) -> Array:
+        """How many cases each of those rows stands for."""
+        rows = self.test or self.study.cases
+        return self.study.response.modelled(rows.y, rows.roles)[2] * rows.count
 
     @cached_property
     def baselines(self) -> Baselines:
         with one_blas_thread():
-            return Baselines(self.cases)
+            return Baselines(self.cases, self.study.response)
 
     @cached_property
     def scores(self) -> Scores:
         """Every model's residuals on the held-out rows."""
+        rows, response = self.test or self.study.cases, self.study.response
 
-        def means(models: Baselines, x: Array) -> Array:
-            return np.column_stack(list(models.predict(x).values()))
+        def means(models: Baselines, rows: Cases) -> Array:
+            return np.column_stack(list(models.predict(rows).values()))
 
-        rows, names = self.test or self.cases, self.baselines.predict(self.cases.x[:1])
         with one_blas_thread():
             if self.test:
-                columns = means(self.baselines, rows.x)
+                columns = means(self.baselines, self.test)
             else:
-                columns = cross_validate(rows, lambda some, x: means(Baselines(some), x))
+                columns = cross_validate(
+                    self.study, lambda some, rows: means(Baselines(some, response), rows)
+                )
+        names = self.baselines.predict(rows.subset(np.arange(1)))
         predicted = dict(zip(names, columns.T, strict=True))
         predicted[BLEND] = self.held_out.predicted.to_numpy()
-        return Scores({name: rows.y - values for name, values in predicted.items()})
+        residuals = {name: rows.y - values for name, values in predicted.items()}
+        return Scores(residuals, self.held_out_counts, clusters_of(self.study, rows))
 
     @property
     def table(self) -> pd.DataFrame:
         """A row a model: errors, log probability, and hyperparameters in the user's units."""
         table = self.baselines.table(self.scores, self.cases.inputs)
-        table.loc[BLEND, "cases"] = len(self.cases.y)
+        table.loc[BLEND, "cases"] = self.study.counts.sum()
         return table
 
     def __repr__(self) -> str:

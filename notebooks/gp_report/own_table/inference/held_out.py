@@ -1,6 +1,7 @@
-"""Predictions for rows that the fit has not seen: a test table's, or by cross-validation."""
+"""Cross-validation that keeps together the rows whose noise is alike."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,22 +9,56 @@ from gp_helpers import Array
 
 from ...display.progress import progress
 from ...reading.cases import Cases
+from ..model.axes import Codes
+from .study import Study
 
 FOLDS = 5
+RUNS = 20  # of consecutive times: enough for a standard error, as in the method of batch means
 
 
-def folds(cases: Cases) -> np.ndarray:
-    """A seeded fold for each case. A group stays whole, so that it is new when it is predicted."""
-    units = np.arange(len(cases.y)) if cases.groups is None else cases.groups
-    distinct, places = np.unique(units, return_inverse=True)
-    return (np.random.default_rng(1).permutation(len(distinct)) % FOLDS)[places]
+def clusters_of(study: Study, cases: Cases) -> Codes | None:
+    """Each row's group, or its run in time. None if the rows are taken as independent."""
+    timeline, roles = study.additive.timeline, cases.roles
+    if "group" in roles:
+        clusters = np.unique(roles["group"], return_inverse=True)[1]
+    elif "time" in roles:
+        clusters = _runs(roles["time"])
+    elif timeline and not study.cases.roles.keys() & {"time", "group"}:
+        clusters = _runs(cases.x[:, list(timeline.inputs)])
+    else:
+        return None
+    return clusters if clusters.any() else None
 
 
-def cross_validate(cases: Cases, predict: Callable[[Cases, Array], Array]) -> Array:
-    """`predict` takes training cases and other inputs (m, p), and gives columns (m, k)."""
-    fold, parts = folds(cases), []
-    with progress(fold.max() + 1, "Cross-validating") as bar:
+def _runs(when: Array) -> Codes:
+    times, steps = np.unique(when, axis=0, return_inverse=True)
+    return steps * min(RUNS, len(times)) // len(times)
+
+
+def folds(study: Study) -> Codes:
+    """Each row's. Given times, a fold is one stretch of them, since a curve could bridge a gap."""
+    cases, clusters = study.cases, clusters_of(study, study.cases)
+    if clusters is None:
+        return np.argsort(cases.shuffled()) % FOLDS
+    count = clusters.max() + 1
+    if "group" in cases.roles:
+        return np.random.default_rng(0).permutation(count)[clusters] % FOLDS
+    return clusters * FOLDS // count if "time" in cases.roles else clusters % FOLDS
+
+
+def cross_validate(study: Study, predict: Callable[[Cases, Cases], Array]) -> Array:
+    """`predict` takes training cases and m others, and gives columns (m, k)."""
+    cases, fold, parts = study.cases, folds(study), []
+    weights = cases.roles.get("weights", np.ones(len(fold)))
+    held = weights[:, None] * (fold[:, None] == np.arange(FOLDS))
+    if not study.response.has_trials and weights.max() > 1 and clusters_of(study, cases) is None:
+        # The identical cases that one row stands for are dealt round the folds, as rows are.
+        held = (weights[:, None] + FOLDS - 1 - (np.arange(FOLDS) - fold[:, None]) % FOLDS) // FOLDS
+    with progress(len(np.unique(fold)), "Cross-validating") as bar:
         for number in np.unique(fold):
-            parts.append(predict(cases.subset(fold != number), cases.x[fold == number]))
+            left = weights - held[:, number]
+            roles = cases.roles | ({"weights": left} if "weights" in cases.roles else {})
+            training = replace(cases, roles=roles).subset(left > 0)
+            parts.append(predict(training, cases.subset(fold == number)))
             bar.update()
     return np.concatenate(parts)[np.argsort(np.argsort(fold, kind="stable"))]

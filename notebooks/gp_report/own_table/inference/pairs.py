@@ -2,26 +2,26 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
-from .selection import Findings
+from .selection import Findings, Test
 from .sizes import size_of
-from .trials import Trial
 
 MEASURES = ["size", "size_low", "size_high", "share", "p_value", "p_adjusted"]
 
 
 def interaction_table(
-    findings: Findings, trials: Iterable[Trial], inputs: list[str], places: list[str]
+    findings: Findings, tests: Iterable[Test], inputs: list[str], places: list[str]
 ) -> pd.DataFrame:
-    """A row for each trial, those that interact first, then by size. `places` head the names."""
+    """A row for each test, those that interact first, then by size. `places` head the names."""
     model, rows = findings.model, []
-    variance = model.fitted.var()
-    for trial in sorted(trials, key=lambda trial: trial.term.inputs):
-        size = size_of(trial, model)
-        share = size.estimate**2 / max(size.estimate**2, variance, 1e-300)
-        evidence = trial.p_value, findings.adjusted(trial), findings.passes(trial)
-        rows.append([*(inputs[j] for j in trial.term.inputs), *size, share, *evidence])
+    variance = float(np.cov(model.fitted, aweights=model.counts, bias=True))
+    for test in sorted(tests, key=lambda test: test.inputs):
+        size = size_of(test, model)
+        share = size.estimate**2 / (max(size.estimate**2, variance) or 1.0)
+        evidence = test.p_value, findings.adjusted(test), findings.passes(test)
+        rows.append([*(inputs[j] for j in test.inputs), *size, share, *evidence])
     table = pd.DataFrame(rows, columns=[*places, *MEASURES, "interacts"])
     table = table.astype(dict.fromkeys(MEASURES, float) | {"interacts": bool})
     return table.sort_values(["interacts", "size"], ascending=False, ignore_index=True)

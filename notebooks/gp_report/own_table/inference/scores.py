@@ -1,88 +1,117 @@
-"""One pass over the rows: how a model's residuals line up with the features of other terms."""
+"""What a model's residuals say of terms that it lacks: their score and their information.
 
-from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple
+With the model's covariance C = s^2 inv(P) for the whitened response y, and a term's features Z,
+the score is Z P y and the information is Z P Z'. Z P is Z net of what the model can mimic.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+from itertools import compress
 
 import numpy as np
 
 from gp_helpers import Array
 
-from ...threads import side_by_side
 from ..model.axes import Codes
-from ..model.design import stacked
 from ..model.model import Model
-from ..model.posterior import LEAST_NOISE, Posterior
-from ..model.terms import Product
+from ..model.posterior import Posterior
+from ..model.terms import Term
+
+FLAT = 1e4  # a prior variance, over the response's, that shrinks nothing
+AT_A_TIME = 1500  # features in one pass over the rows, to bound the memory
+SAMPLED_ROWS = 5000  # whose residuals are looked at one by one
 
 
-class Sums(NamedTuple):
-    """For t terms of k features each. "Net" features are what the model's own cannot mimic."""
+class Null:
+    """The model to test against: less the terms in `without`, and with its lines unshrunk.
 
-    terms: list[Product]
-    squares: Array  # (t, k), of the features
-    information: Array  # (t, k, k): the features' inner products with the net features
-    scores: Array  # (t, k): the features' inner products with the residuals
-    net_scores: Array  # the net features', into which the model's errors barely leak
-    by_cluster: Array  # (t, k, clusters): those, within each cluster of rows
-    residual_squares: float
-    freedom: int
-
-
-def scores_of(
-    model: Model,
-    null: Posterior,
-    terms: list[Product],
-    clusters: Codes,
-    noise_from: Posterior | None = None,
-) -> Iterator[Sums]:
-    """`terms` come sorted by their number of features, so that like ones are worked together.
-
-    Residuals are the null's, except that `by_cluster` takes those of `noise_from` if it is given.
+    What is shrunk out of a line or a level's effect could pass for an interaction. The terms in
+    `straight` keep only their lines.
     """
-    design, n, r = model.design, len(clusters), len(null.active)
-    alike = [list(same) for _, same in groupby(terms, lambda term: len(term.leading))]
-    shapes = [(len(same), len(same[0].leading), -1) for same in alike]
-    edges = np.cumsum([count * k for count, k, _ in shapes])
 
-    def by_term(values: Array) -> list[Array]:
-        return [v.reshape(s) for v, s in zip(np.split(values, edges[:-1]), shapes, strict=True)]
+    def __init__(
+        self, model: Model, without: Sequence[Term] = (), straight: Sequence[Term] = ()
+    ) -> None:
+        linear = np.concatenate([term.linear for term in model.terms])
+        variances = np.where(linear, FLAT, model.posterior.variances * ~model.features_of(straight))
+        variances[model.features_of(without)] = 0
+        self.model, self.sample = model, replace(model.design, most_rows=SAMPLED_ROWS)
+        self.posterior = Posterior(model.gram, model.design.n, variances, model.posterior.noise)
+        self.residual_squares = self.posterior.misfit * self.posterior.noise  # y P y
+        estimated = self.posterior.decided[linear[self.posterior.active]].sum()
+        self.degrees_of_freedom = model.design.n - round(estimated)
 
-    def block(span: slice) -> tuple[Codes, Array, list[Array]]:
-        """Its clusters, its sums within each, and its sums over all its rows."""
-        of_inputs = design.of_inputs(span)
-        own, y = stacked(model.terms, of_inputs), design.y[None, span]
-        both = np.vstack([own[null.active], *(term.features(of_inputs) for term in terms)])
-        both = design.whiten(both, span)
-        F, P = both[:r], both[r:]
-        residuals = design.whiten(y, span)[0] - null.mean @ F
-        # Each row pulls the fit its own way, which leaves its residual this share of the variance.
-        kept = np.full(len(residuals), 1 - r / n)
-        if n < max(6 * r, 2000):
-            kept = 1 - ((null.root @ F) ** 2).sum(0)
-        products = [patterns @ patterns.transpose(0, 2, 1) for patterns in by_term(P)]
-        totals = [residuals @ residuals, kept.sum(), P @ F.T, both @ residuals, *products]
-        if noise_from:
-            residuals = design.whiten(y - noise_from.mean @ own[noise_from.active], span)[0]
-        # Without a floor, rounding errors would be read as the noise of an exact table.
-        both *= np.copysign(np.sqrt(residuals**2 / kept.clip(0.01) + LEAST_NOISE), residuals)
-        ids, starts = np.unique(clusters[span], return_index=True)
-        return ids, both if len(ids) == len(kept) else np.add.reduceat(both, starts, 1), totals
+    @cached_property
+    def rows(self) -> Codes:
+        return np.concatenate(self.sample.blocks)
 
-    by_cluster = np.zeros((r + edges[-1], clusters[-1] + 1))
-    totals: list = [0.0] * (4 + len(alike))
-    for ids, within, more in side_by_side(block, design.spans):
-        by_cluster[:, ids[0] : ids[-1] + 1] += within
-        totals = list(map(np.add, totals, more, strict=True))
-    squares, freedom, cross, scores, *products = totals
+    @cached_property
+    def _sampled(self) -> Array:
+        return np.hstack(list(self.sample.each_block(self.model.terms, lambda F: F)))
 
-    explained = cross @ null.root.T
-    fit = explained @ null.root
-    net_scores, net_clusters = scores[r:] - fit @ scores[:r], by_cluster[r:] - fit @ by_cluster[:r]
-    pooled = squares + LEAST_NOISE * freedom, round(freedom)
-    parts = (by_term(values) for values in (explained, scores[r:], net_scores, net_clusters))
-    for same, raw, E, score, net, B in zip(alike, products, *parts, strict=True):
-        information = raw - E @ E.transpose(0, 2, 1)
-        yield Sums(
-            same, np.einsum("tkk->tk", raw), information, score[..., 0], net[..., 0], B, *pooled
-        )
+    @cached_property
+    def basis(self) -> Array:
+        """B (r, m) at the sampled rows, such that P = I - B' B."""
+        return self.posterior.root @ self._sampled[1 + self.posterior.active]
+
+    @cached_property
+    def residuals(self) -> Array:
+        return self._sampled[0] - self.posterior.mean @ self._sampled[1 + self.posterior.active]
+
+    @cached_property
+    def leverages(self) -> Array:
+        return (self.basis**2).sum(0)
+
+    def scores(self, terms: Sequence[Term]) -> Iterator[Score]:
+        passes = np.cumsum([len(term) for term in terms]) // AT_A_TIME
+        for number in np.unique(passes):
+            yield from self._one_pass(list(compress(terms, passes == number)))
+
+    def _one_pass(self, terms: list[Term]) -> Iterator[Score]:
+        design, own, posterior = self.model.design, len(self.model.gram), self.posterior
+        edges = np.cumsum([len(term) for term in terms])[:-1]
+
+        def sums(F: Array, Z: Array) -> list[Array]:
+            return [
+                Z @ F[np.append(0, 1 + posterior.active)].T,
+                *(z @ z.T for z in np.split(Z, edges)),
+            ]
+
+        sampled = np.hstack(list(self.sample.each_block(terms, lambda F: F[1:])))
+        if len(self.rows) == len(design.y):
+            cross, *grams = sums(self._sampled, sampled)
+        else:
+            blocks = design.each_block([*self.model.terms, *terms], lambda F: sums(F, F[own:]))
+            cross, *grams = reduce(lambda a, b: list(map(np.add, a, b, strict=True)), blocks)
+        mimicked = cross[:, 1:] @ posterior.root.T
+        scores = cross[:, 0] - cross[:, 1:] @ posterior.mean
+        pieces = (np.split(values, edges) for values in (mimicked, scores, sampled))
+        for term, gram, M, score, Z in zip(terms, grams, *pieces, strict=True):
+            yield Score(self, term, score, gram - M @ M.T, gram.diagonal().copy(), Z, M)
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    null: Null
+    term: Term
+    score: Array  # (k,)
+    information: Array  # (k, k)
+    squares: Array  # (k,): the information's diagonal, were there no model to be net of
+    features: Array  # (k, m), at the null's sampled rows
+    mimicked: Array  # (k, r): the features' parts along the null's basis
+
+    @cached_property
+    def net_features(self) -> Array:
+        return self.features - self.mimicked @ self.null.basis
+
+
+def scores_of(model: Model, terms: Sequence[Term]) -> Iterator[Score]:
+    """Each term's, against the model less any terms that contain it (Nelder's marginality)."""
+    alike = defaultdict(list)
+    for term in terms:
+        around = tuple(t for t in model.interactions if set(term.inputs) <= set(t.inputs))
+        alike[around].append(term)
+    for without, same in alike.items():
+        yield from Null(model, without).scores(same)

@@ -1,133 +1,160 @@
-"""Which interactions a model gets: those that pass the test, then those that help to predict."""
+"""Which interactions a model gets: those that pass the test, or those that help it to predict."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
-from ..model.axes import Axis
 from ..model.model import Model
-from ..model.terms import Probe, Product, Term, interaction
-from .trials import Trial, try_terms
+from ..model.terms import interaction
+from .candidates import Candidate
+from .evidence import Evidence
+from .scores import scores_of
+from .significance import combined_test
 
 LEVEL = 0.05
-THREE_WAY = 0.06  # the share of the level that goes to triples
-MAX_TERMS = 24
+TRIPLES_PENALTY = 20  # the triples together get a twentieth of the pairs' level
+OCCAMS_WINDOW = 20  # accounts within this factor of the best are kept (Madigan and Raftery, 1994)
+MOST_TERMS = 24  # a step costs the cube of the number of features
+ROUNDS, AT_A_TIME = 5, 3  # of adding pairs to predict with
 
 
-def candidates(axes: list[Axis], triples: bool = True) -> list[Product]:
-    """Patterns to test for. The more inputs there are, the fewer each pair and triple can have."""
-    varying = [j for j, axis in enumerate(axes) if len(axis.orders)]
-    p = len(varying)
-    order, most = (8, 64) if p <= 3 else (5, 40) if p <= 12 else (4, 16) if p <= 20 else (3, 9)
-    terms: list[Product] = [Probe(pair, axes, order, most) for pair in combinations(varying, 2)]
-    if triples and p <= 20:
-        order, most = (3, 27) if p <= 4 else (2, 8) if p <= 7 else (1, 4)
-        terms += [Probe(triple, axes, order, most) for triple in combinations(varying, 3)]
-    return terms
-
-
-@dataclass
-class Findings:
-    """`first` tries each term against the additive model; `trials`, against the rest of `model`."""
-
-    model: Model
-    first: list[Trial]
-    trials: list[Trial]
-
-    @cached_property
-    def _tests(self) -> list[int]:
-        return np.bincount(
-            [len(t.term.inputs) for t in self.first if t.p_value >= 0], minlength=4
-        ).tolist()
-
-    def adjusted(self, trial: Trial) -> float:
-        """Bonferroni's adjustment, for the number of pairs or of triples."""
-        inputs = set(trial.term.inputs)
-        count = self._tests[2] if len(inputs) == 2 else self._tests[3] / THREE_WAY
-        if any(inputs < set(term.inputs) for term in self.model.interactions):
-            count *= 5  # inside a triple, a pair's effect is only an average: ask more of it
-        return float(np.minimum(trial.p_value * max(count, 1), 1))
+@dataclass(frozen=True, eq=False)
+class Test:
+    candidate: Candidate
+    p_value: float  # NaN where the rows cannot separate the term from the model or from noise
+    noise: float  # its variance where the term lives
+    evidence: Evidence
 
     @property
-    def pairs(self) -> list[Trial]:
-        return [trial for trial in self.trials if len(trial.term.inputs) == 2]
+    def inputs(self) -> tuple[int, ...]:
+        return self.candidate.inputs
 
-    def passes(self, trial: Trial) -> bool:
-        return self.adjusted(trial) < LEVEL
+
+def run_tests(model: Model, terms: Iterable[Candidate | Test]) -> list[Test]:
+    tests = []
+    for score in scores_of(model, [t.candidate if isinstance(t, Test) else t for t in terms]):
+        candidate = score.term
+        assert isinstance(candidate, Candidate)
+        p_value, noise = combined_test(score, candidate)
+        noise = model.posterior.noise if np.isnan(noise) else noise
+        evidence = Evidence.of(score, list(candidate.smooth), candidate.shares, noise)
+        tests.append(Test(candidate, p_value, noise, evidence))
+    return tests
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """`first` tests each term against the additive model; `tests`, against the rest of `model`."""
+
+    model: Model
+    first: list[Test]
+    tests: list[Test]
+    alike: list[list[tuple[int, ...]]]  # sets of terms of which any could stand in for the others
+
+    @cached_property
+    def _counts(self) -> dict[int, int]:
+        sizes = [len(test.inputs) for test in self.first if test.p_value >= 0]
+        return {2: sizes.count(2), 3: sizes.count(3) * TRIPLES_PENALTY}
+
+    def adjusted(self, test: Test) -> float:
+        """Bonferroni's adjustment, for the number of pairs or of triples."""
+        return float(np.minimum(test.p_value * max(self._counts[len(test.inputs)], 1), 1))
+
+    def passes(self, test: Test) -> bool:
+        return self.adjusted(test) < LEVEL
+
+    @property
+    def pairs(self) -> list[Test]:
+        return [test for test in self.tests if len(test.inputs) == 2]
 
     @property
     def p_value(self) -> float:
-        """The chance, if the response were additive, of residuals that look this interactive."""
-        shares = {2: 1.0, 3: THREE_WAY}
-        tested = ((t.p_value, len(t.term.inputs)) for t in self.first if t.p_value >= 0)
-        return float(min([1.0, *(p * self._tests[k] / shares[k] for p, k in tested)]))
+        """The least adjusted one. Terms tested beside each other hide evidence that they share."""
+        tests = self.tests + self.first * (len(self.model.interactions) > 1)
+        return min((self.adjusted(test) for test in tests if test.p_value >= 0), default=1.0)
 
 
-def screen(additive: Model) -> Findings:
-    first = try_terms(additive, candidates(additive.design.axes))
-    return Findings(additive, first, first)
+def screen(additive: Model, candidates: list[Candidate]) -> Findings:
+    first = run_tests(additive, candidates)
+    return Findings(additive, first, first, [])
 
 
-def find_interactions(start: Findings) -> Findings:
-    """Add the strongest term that passes until none does, then drop any that others explain."""
-    if start.p_value >= LEVEL:
-        return start
-    model, trials, complete = start.model, start.first, True
+def find_interactions(start: Findings, refit_noise: Callable[[Model], Model]) -> Findings:
+    """Stepwise selection: add terms while any passes, and drop any that the others then explain."""
+    model, outside, rivals = start.model, start.first, {}
+    inside: list[Test] = []
+    dropped: list[Test] = []
+    while len(inside) < MOST_TERMS and (passing := list(filter(start.passes, outside))):
+        while passing and len(inside) < MOST_TERMS:
+            best, *others = sorted(passing, key=_merit)
+            model, inside = model.plus([interaction(best.inputs, model.data.axes)]), [*inside, best]
+            passing = list(filter(start.passes, run_tests(model, others)))
+            rivals[best.inputs] = [t for t in _without(others, passing) if _is_as_good(t, best)]
+        model = refit_noise(model)
+        inside = _beside_each_other(model, inside, start)
+        while failing := [test for test in inside if not start.passes(test)]:
+            worst = max(failing, key=lambda test: np.nan_to_num(test.p_value, nan=1))
+            model = model.less(next(t for t in model.interactions if t.inputs == worst.inputs))
+            inside = _beside_each_other(model, _without(inside, [worst]), start)
+            dropped.append(worst)
+        outside = run_tests(model, _without(start.first, inside + dropped))
 
-    def others() -> list[Trial]:
-        inside = {term.inputs for term in model.interactions}
-        return try_terms(model, [t.term for t in start.first if t.term.inputs not in inside])
-
-    while True:
-        passing = sorted(filter(start.passes, trials), key=_merit, reverse=True)
-        if passing and len(model.interactions) < MAX_TERMS:
-            model = model.plus([interaction(passing[0].term.inputs, model.design.axes)])
-            trials, complete = try_terms(model, [trial.term for trial in passing[1:]]), False
-        elif complete:
-            break
-        else:
-            trials, complete = others(), True
-
-    count, suspects = len(model.interactions), model.interactions
-    while True:
-        own = {term: _retried(model, term, start) for term in suspects}
-        if failing := [term for term, trial in own.items() if not start.passes(trial)]:
-            failing.sort(key=lambda term: _merit(own[term]))
-            model = model.less(failing[0])
-            suspects = failing[1:] or model.interactions
-        elif len(own) < len(model.interactions):
-            suspects = model.interactions
-        else:
-            return Findings(
-                model, start.first, [*own.values(), *(trials if len(own) == count else others())]
-            )
+    alike = [
+        [test, *others] for test in inside if (others := _without(rivals[test.inputs], inside))
+    ]
+    seconds = list({test.inputs: test for tests in alike for test in tests[1:]}.values())
+    if seconds:
+        model = model.plus([interaction(test.inputs, model.data.axes) for test in seconds])
+    tests = inside + seconds + _without(dropped + outside, seconds)
+    return Findings(model, start.first, tests, [[test.inputs for test in tests] for tests in alike])
 
 
-def _retried(model: Model, term: Term, start: Findings) -> Trial:
-    """The test of one of the model's own terms. With no other beside it, its first test stands."""
-    (first,) = (trial for trial in start.first if trial.term.inputs == term.inputs)
-    alone = len(model.interactions) == 1 and start.passes(first)
-    return first if alone else try_terms(model, [first.term])[0]
+def _merit(test: Test) -> tuple[int, float, float]:
+    """Pairs come first, as the simpler account. The gain decides where p-values underflow."""
+    return len(test.inputs), test.p_value, -test.evidence.gains.max()
 
 
-def _merit(trial: Trial) -> float:
-    """A triple must do clearly better than a pair, which is the simpler account."""
-    return trial.gain if len(trial.term.inputs) == 2 else 0.8 * trial.gain - 3
+def _is_as_good(test: Test, best: Test) -> bool:
+    close = test.p_value < OCCAMS_WINDOW * best.p_value
+    gap = best.evidence.gains.max() - test.evidence.gains.max()
+    return len(test.inputs) == len(best.inputs) and close and bool(gap < np.log(OCCAMS_WINDOW))
 
 
-def grow(model: Model, trials: list[Trial]) -> Model:
+def _without(tests: list[Test], others: list[Test]) -> list[Test]:
+    taken = {test.inputs for test in others}
+    return [test for test in tests if test.inputs not in taken]
+
+
+def _beside_each_other(model: Model, inside: list[Test], start: Findings) -> list[Test]:
+    """The tests of the model's own terms. With no other beside it, a term's first test stands."""
+    first = [test for test in start.first if [test.inputs] == [t.inputs for t in inside]]
+    return first if any(map(start.passes, first)) else run_tests(model, inside)
+
+
+def gains(model: Model, candidates: Iterable[Candidate]) -> dict[Candidate, float]:
+    """The log probability that each would add at its best amplitude, greatest first."""
+    found = {}
+    for score in scores_of(model, list(candidates)):
+        candidate = score.term
+        assert isinstance(candidate, Candidate)
+        evidence = Evidence.of(
+            score, list(candidate.smooth), candidate.shares, model.posterior.noise
+        )
+        found[candidate] = float(evidence.gains.max())
+    return dict(sorted(found.items(), key=lambda item: -item[1]))
+
+
+def grow(model: Model, pairs: list[Candidate], rounds: int = ROUNDS) -> Model:
     """Add pairs while they make the data more probable, a few at a time."""
-    p = len(model.design.axes)
-    bar = np.log(max(p * (p - 1) / 2, 1)) / 2  # the best of many gains that much by luck
-    for _ in range(5):
+    luck = np.log(max(len(pairs), 1)) / 2  # about what the best of so many gains by chance
+    for _ in range(rounds):
         inside = {term.inputs for term in model.interactions}
-        trials = [t for t in trials if len(t.term.inputs) == 2 and t.term.inputs not in inside]
-        trials.sort(key=lambda trial: -trial.gain)
-        best = [t for t in trials[:3] if t.gain > max(bar, trials[0].gain / 4)]
-        if not best or len(inside) >= MAX_TERMS:
+        found = gains(model, (pair for pair in pairs if pair.inputs not in inside))
+        pairs = [pair for pair, gain in found.items() if gain > 0]
+        best = [pair for pair in pairs[:AT_A_TIME] if found[pair] > luck]
+        if not best or len(inside) >= MOST_TERMS:
             break
-        model = model.plus([interaction(trial.term.inputs, model.design.axes) for trial in best])
-        trials = try_terms(model, [t.term for t in trials[len(best) :] if t.gain > 0.3])
+        model = model.plus([interaction(pair.inputs, model.data.axes) for pair in best])
     return model

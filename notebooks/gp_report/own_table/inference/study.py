@@ -1,110 +1,136 @@
 """All the fitting behind one answer: cases go in; findings and a model that predicts come out."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 
 import numpy as np
-
-from gp_helpers import Array
 
 from ...reading.cases import Cases
 from ...threads import one_blas_thread, side_by_side
 from ..model.axes import Axis, Category, Codes, Number
-from ..model.blend import Blend, Chances
-from ..model.design import Design
-from ..model.model import Model
-from .correlation import with_correlation
+from ..model.likelihoods import Likelihood
+from ..model.model import Data, Model
+from ..model.noise import Layout, Noise
+from ..model.predictor import Predictor
+from ..model.response import Response, are_whole
+from .candidates import pairs_of, triples_of
+from .noise_fitting import Outliers, with_outliers, with_spread, with_timeline
 from .selection import LEVEL, Findings, find_interactions, grow, screen
-from .wild import wild_cells, wild_residuals
+from .timelines import Timeline, grouped, timelines
+from .wild import wild_cells
+
+type Pairs = list[tuple[int, ...]]
+PRED_SPREAD = 1
+ALWAYS = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Additive:
+    """The additive model on one scale, and what its residuals show of the noise."""
+
+    model: Model
+    outliers: Outliers
+    timeline: Timeline | None
+
+
 class Study:
-    findings: Findings  # on the response as recorded
-    in_logs: Findings | None  # if its logarithm is the more probable scale
-    models: list[Model]  # for predicting: one for each of those two
-    cases: Cases
-    used: Codes  # which of the cases, in the order of the model's rows
-    wild: dict[int, int | None]  # the others, each with its wild column if that is known
+    """`wanted` are the only pairs to test, if they are given."""
+
+    def __init__(self, cases: Cases, response: Response, wanted: Pairs | None = None) -> None:
+        self.cases, self.response, self.wanted = cases, response, wanted
+        table = np.column_stack([cases.x, cases.y])
+        numeric = [column.levels is None for column in cases.columns] + [True]
+        self.wild = {int(i): int(j) for i, j in np.argwhere(wild_cells(table * numeric))}
+        rows = cases.shuffled()
+        self.rows: Codes = rows[cases.count[rows] & ~np.isin(rows, list(self.wild))]
+        self.used = used = cases.subset(self.rows)
+        y, sizes, self.counts = response.modelled(used.y, used.roles)
+        axes: list[Axis] = [
+            (Category if column.levels else Number)(values, self.counts)
+            for column, values in zip(cases.columns, used.x.T, strict=True)
+        ]
+        self.data = Data(axes, used.x, y, sizes, response.has_sizes and are_whole(y * sizes))
+        self.pairs = pairs_of(axes)
+        with one_blas_thread():
+            self.additive = self._additive(response.likelihood)
+            self.findings = self._findings(self.additive)
+
+    def _additive(self, likelihood: Likelihood) -> Additive:
+        used, ones = self.used, np.ones(len(self.rows))
+        model = Model.additive(self.data, likelihood, Noise(Layout(self.counts), ones))
+        model, outliers = with_outliers(model, self.pairs)
+        groups, time = used.roles.get("group"), used.roles.get("time")
+        if groups is None:
+            offered = list(timelines(self.data.axes, used.x, self.counts, time))
+        else:
+            offered = [Timeline(grouped(self.counts, groups, time), ())]
+        is_given = groups is not None or time is not None
+        model, timeline = with_timeline(model, offered, self.pairs, is_given)
+        return Additive(with_spread(model, outliers), outliers, timeline)
+
+    def _findings(self, additive: Additive) -> Findings:
+        axes = self.data.axes
+        candidates = (
+            self.pairs + triples_of(axes) if self.wanted is None else pairs_of(axes, self.wanted)
+        )
+        start = screen(additive.model, candidates)
+        return find_interactions(start, partial(with_spread, outliers=additive.outliers))
 
     @cached_property
-    def predictor(self) -> Blend | Chances:
-        if self.models[0].outcomes is not None:
-            return Chances(self.models[0])
+    def linked(self) -> Additive | None:
+        """The additive model on a link's scale, if that predicts better than as recorded."""
+        rows = self.additive.model.some_cases(self.additive.outliers.rows)
+
+        def error(additive: Additive) -> float:
+            model = additive.model
+            return np.abs(
+                self.data.y[rows] - model.likelihood.mean(model.left_out(rows))
+            ).mean() * (1 + ALWAYS * (additive is self.additive))
+
         with one_blas_thread():
-            return Blend(self.cases.x[self.used], self.cases.y[self.used], *self.models)
+            best = min([self.additive, *map(self._additive, self.response.links)], key=error)
+        return None if best is self.additive else best
+
+    @cached_property
+    def on_link(self) -> Findings | None:
+        """The tests on that scale, if the inputs interact as recorded."""
+        if self.findings.p_value >= LEVEL or self.linked is None:
+            return None
+        with one_blas_thread():
+            return screen(self.linked.model, [test.candidate for test in self.findings.first])
 
     @property
-    def adds_up_in_logs(self) -> bool:
-        """The evidence must fade there: slipping just over the line is not enough."""
-        recorded = self.findings.p_value
-        in_logs = self.in_logs.p_value if self.in_logs else 0.0
-        faded = in_logs > max(LEVEL, 5 * recorded) or in_logs > max(LEVEL / 5, 100 * recorded)
-        return recorded < LEVEL and faded
+    def outliers(self) -> Codes:
+        """The places, among all the cases, of the rows that have little pull."""
+        return np.sort(self.rows[self.additive.outliers.rows])
 
+    @property
+    def adds_up_on(self) -> str | None:
+        adds_up = self.on_link is not None and self.on_link.p_value >= LEVEL
+        return self.linked.model.likelihood.scale if adds_up and self.linked else None
 
-def study(cases: Cases) -> Study:
-    """Fit and test, without the rows that hold a wild cell."""
-    table = np.column_stack([cases.x, cases.y])
-    numeric = [column.levels is None for column in cases.columns] + [True]
-    wild: dict[int, int | None] = {
-        int(i): int(j) for i, j in np.argwhere(wild_cells(table * numeric))
-    }
-    with one_blas_thread():
-        return _fit(cases, wild, check=True)
+    @cached_property
+    def predictor(self) -> Predictor:
+        starts = [self.findings.model]
+        if self.linked:
+            starts.insert(0, self.linked.model)
+        # With groups, a pair could be paid for fitting the groups' own quirks.
+        pairs = [] if "group" in self.cases.roles else self.pairs
+        with one_blas_thread():
+            if not PRED_SPREAD:
+                from dataclasses import replace
 
-
-def _far_from(model: Model, least: float) -> tuple[Codes, Array]:
-    """The rows whose errors dwarf the rest, and every row's error."""
-    y = model.centre + model.scale * model.design.y
-    errors = np.abs(y - model.fitted)
-    rows = np.argsort(-errors)[:2000]
-    errors[rows] /= np.sqrt(1 - model.leverages(rows))  # so that each has the noise's variance
-    return wild_residuals(errors, least), errors
-
-
-def _far_rows(y: Array, recorded: Model, logged: Model | None = None) -> Codes:
-    """If the logarithm is the better scale, a row must stand out there too."""
-    far, _ = _far_from(recorded, least=0.5 * np.median(np.abs(y - np.median(y))))
-    if logged is None:
-        return far
-    far_in_logs, errors = _far_from(logged, least=1.0)
-    return np.union1d(far[errors[far] > 6 * np.median(errors)], far_in_logs)
-
-
-def _fit(cases: Cases, wild: dict[int, int | None], check: bool = False) -> Study:
-    used, groups = np.delete(np.arange(len(cases.y)), list(wild)), None
-    if cases.groups is not None:
-        used = used[np.argsort(cases.groups[used], kind="stable")]
-        groups = np.unique(cases.groups[used], return_inverse=True)[1]
-    x, y = cases.x[used], cases.y[used]
-    axes: list[Axis] = [
-        (Category if c.levels else Number)(v) for c, v in zip(cases.columns, x.T, strict=True)
-    ]
-    design = Design(axes, y, groups)
-    binary = bool(np.isin(y, (0, 1)).all())
-
-    additive = Model.additive(design, binary)
-    findings = find_interactions(screen(with_correlation(additive)))
-    if binary:
-        return Study(findings, None, [_for_predicting(findings)], cases, used, wild)
-
-    in_logs = None
-    if y.min() > 0 and y.max() > 1.5 * y.min():
-        logged = Model.additive(replace(design, y=np.log(y)))
-        if logged.log_prob - np.log(y).sum() > additive.log_prob:
-            in_logs = screen(with_correlation(logged))
-    models = list(side_by_side(_for_predicting, filter(None, (findings, in_logs))))
-    if check and len(far := _far_rows(y, *models)):
-        return _fit(cases, wild | dict.fromkeys(used[far].tolist()))
-    return Study(findings, in_logs, models, cases, used, wild)
-
-
-def _for_predicting(findings: Findings) -> Model:
-    model = findings.model
-    if model.design.groups is not None:  # a pair could be paid for fitting the groups' own quirks
-        passing = [trial for trial in findings.trials if findings.passes(trial)]
-        return grow(model, passing)
-    model = grow(model, findings.trials)
-    # A new row has no known neighbours.
-    return model.on(replace(model.design, correlation=0.0)) if model.design.correlation else model
+                starts = [
+                    m.with_noise(
+                        replace(
+                            m.noise,
+                            sds=(
+                                self.linked if m is not self.findings.model else self.additive
+                            ).outliers.sds,
+                        )
+                    )
+                    for m in starts
+                ]
+            models = list(side_by_side(partial(grow, pairs=pairs), starts))
+            rows = models[0].some_cases((self.linked or self.additive).outliers.rows)
+            return Predictor(models, rows, self.response)

@@ -1,103 +1,116 @@
-"""The answer in words, and the notes on how it was reached."""
+"""The answer in words."""
 
-import numpy as np
+from collections.abc import Iterator
+
 import pandas as pd
 
 from ...display.numerals import counted, exact, listed, number, p_value
 from ...reading.cases import Cases
-from ..model.axes import MAX_LEVELS
-from .selection import LEVEL
+from ..model.likelihoods import LOG, RECORDED, Bernoulli
+from ..model.model import LINK_SD, Model
+from .curvature import product_or_curves
+from .sizes import size_of
 from .study import Study
-from .trials import FEW_GROUPS
+
+LARGE = 0.4  # an effect's root mean square over the noise's: Cohen's (1988) mark for a large one
 
 
-def verdict(cases: Cases, study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:
-    if pairs.empty:
-        return f"With {cases.inputs[0]} as the only input, there is nothing to interact."
-    if not (untested := int(pairs.p_value.isna().sum())) < len(pairs) and triples.empty:
+def verdict(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:
+    if len(study.cases.inputs) == 1:
+        return f"With {study.cases.inputs[0]} as the only input, there is nothing to interact."
+    untested = int(pairs.p_value.isna().sum())
+    if untested == len(pairs) and triples.empty:
         return (
             "This design cannot separate an interaction from the inputs' own effects and the "
             "noise. That needs more combinations of the inputs, or repeats of them."
         )
-    found, p = pairs[pairs.interacts], p_value(study.findings.p_value)
-    names = [f"{pair.first} and {pair.second}" for pair in found.itertuples()]
-    threes = listed(" × ".join(row[:3]) for row in triples.to_numpy()) if len(triples) else ""
-    if len(names) == 1:
-        moves = _moves(cases, study, found["size"].iloc[0])
-        sentences = [f"{names[0]} interact ({p}): beyond their separate effects they move {moves}."]
-    elif names:
-        sentences = [
-            f"{len(names)} pairs of inputs interact ({p}): {'; '.join(names)}.",
-            "Beyond its inputs' separate effects, the first pair moves "
-            f"{_moves(cases, study, found['size'].iloc[0])}.",
-        ]
-    elif threes:
-        moves = _moves(cases, study, triples["size"].iloc[0])
-        sentences = [f"The interaction is three-way, in {threes} ({p}), and moves {moves}."]
-        sentences.append("No pair is seen to interact by itself.")
+    if pairs.interacts.any() or len(triples):
+        sentences = [*_interacting(study, pairs[pairs.interacts], triples), *_causes(study)]
     else:
-        sentences = [
-            f"There is no clear evidence that the inputs interact ({p}), though a weak interaction "
-            "could go unseen: one could move "
-            f"{_moves(cases, study, pairs.size_high.max(), 'up to')}."
-        ]
-    if names and threes:
-        sentences.append(f"There is also three-way interaction in {threes}.")
-    if study.in_logs and study.adds_up_in_logs:
-        nearly = "nearly" if study.in_logs.p_value < LEVEL else "appear to"
-        sentences.append(
-            f"In the logarithm of {cases.response} the inputs {nearly} add up "
-            f"({p_value(study.in_logs.p_value)}), as effects that multiply do."
-        )
+        sentences = list(_no_evidence(study, pairs.size_high.max()))
+    if study.adds_up_on:
+        sentences[0] = f"{_on_the_link(study)} As recorded, {sentences[0]}"
+    elif sentences[0].startswith("the interaction"):
+        sentences[0] = f"T{sentences[0][1:]}"
     if untested:
         sentences.append(f"The design cannot separate {counted(untested, 'pair')}: see the notes.")
     return " ".join(sentences)
 
 
-def _moves(cases: Cases, study: Study, size: float, about: str = "about") -> str:
-    model, amount = study.findings.model, f"by {about} {number(size, 2)} (root mean square"
-    if model.outcomes is not None:
-        return f"the log odds of {cases.outcome} {amount})"
-    return f"{cases.response} {amount}, in its own units; the noise is {number(model.noise_sd, 2)})"
+def _interacting(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> Iterator[str]:
+    p, names = p_value(study.findings.p_value), list(pairs["first"] + " and " + pairs.second)
+    threes = [" × ".join(row[:3]) for row in triples.to_numpy()]
+    moves = _moves(study.cases, study.findings.model, (pairs if names else triples)["size"].iloc[0])
+    if len(names) == 1:
+        yield f"{names[0]} interact ({p}): beyond their separate effects they move {moves}."
+    elif names:
+        yield f"{len(names)} pairs of inputs interact ({p}): {'; '.join(names)}."
+        yield f"Beyond its inputs' separate effects, the first pair moves {moves}."
+    else:
+        yield f"the interaction is three-way, in {listed(threes)} ({p}), and moves {moves}."
+        yield "No pair is seen to interact by itself."
+    if names and threes:
+        yield f"There is also three-way interaction in {listed(threes)}."
+    for alike in study.findings.alike:
+        terms = listed(" × ".join(study.cases.inputs[j] for j in inputs) for inputs in alike)
+        yield f"{terms} fit about equally well, so the data cannot say which is at work."
 
 
-def notes(cases: Cases, study: Study) -> list[str]:
-    """What the fit left out, or had to allow for."""
-    said, design = [], study.findings.model.design
-    for j, column in enumerate([*cases.columns, cases.target]):
-        if rows := [row for row, wild in study.wild.items() if wild == j]:
-            values = np.unique((cases.y if column is cases.target else cases.x[:, j])[rows])
-            shown = f" ({listed(map(exact, values))})" * (not column.is_date)
-            said.append(
-                f"Left out {cases.places(rows)}: {column.name}{shown} lies far beyond all its "
-                "other values, as a slip or a code for missing would."
-            )
-        if len(column.levels or []) > MAX_LEVELS:
-            said.append(f"Only the {MAX_LEVELS} commonest levels of {column.name} are told apart.")
-    said += [
-        f"Left out {cases.places([row])}: {cases.response} ({exact(cases.y[row])}) is far from "
-        "what the other rows predict there, so one of the row's cells may be a slip."
-        for row, wild in study.wild.items()
-        if wild is None
-    ]
-    untested = (trial.term.inputs for trial in study.findings.pairs if np.isnan(trial.p_value))
-    if names := [" and ".join(cases.inputs[j] for j in pair) for pair in untested]:
-        more = f"; and {len(names) - 12} more" * (len(names) > 12)
-        said.append(
-            "The design cannot separate these pairs from the other effects or the noise, so they "
-            f"are untested: {'; '.join(names[:12])}{more}."
+def _causes(study: Study) -> Iterator[str]:
+    """Effects that add up cannot go on doing so against a limit."""
+    response = study.response
+    if study.findings.model.likelihood.scale == RECORDED:
+        for name, value in ("floor", response.floor), ("ceiling", response.ceiling):
+            if value is not None:
+                yield (
+                    f"Many cases of {study.cases.response} lie on a {name} at {exact(value)}, "
+                    "and that alone can make inputs interact."
+                )
+
+
+def _on_the_link(study: Study) -> str:
+    findings = study.on_link
+    assert findings is not None
+    model, tested = findings.model, [test for test in findings.pairs if test.p_value >= 0]
+    largest = max((size_of(test, model).high for test in tested), default=0.0)
+    why = ", as effects that multiply do" * (model.likelihood.scale == LOG)
+    return (
+        f"The inputs appear to add up in {scale_name(study.cases, model)}{why} "
+        f"({p_value(findings.p_value)}), though an interaction of up to {number(largest, 2)} on "
+        "that scale could go unseen."
+    )
+
+
+def _no_evidence(study: Study, largest: float) -> Iterator[str]:
+    findings, cases = study.findings, study.cases
+    model, which = findings.model, "the inputs" if study.wanted is None else "the chosen inputs"
+    doubt = "though a weak interaction could go unseen: one"
+    if largest > LARGE * (LINK_SD if model.likelihood.iterates else model.noise_sd):
+        doubt = "but the data are too few to say: an interaction"
+    yield (
+        f"There is no clear evidence that {which} interact ({p_value(findings.p_value)}), {doubt} "
+        f"could move {_moves(cases, model, largest, 'up to')}."
+    )
+    if test := product_or_curves(findings):
+        yield (
+            "The data cannot tell an interaction from curvature: a product of "
+            f"{listed(cases.inputs[j] for j in test.inputs)} fits about as well as their separate "
+            f"curves, and would pass beside straight lines ({p_value(findings.adjusted(test))})."
         )
-    if design.groups is not None:
-        count = len(design.group_starts)
-        said.append(
-            f"The rows come in {count:,} groups, within which the noise has a correlation of "
-            f"about {design.correlation:.1f}. The tests allow for that."
-            + " So few groups say little of an input that is fixed within each."
-            * (count < FEW_GROUPS)
-        )
-    elif design.correlation > 0.2:
-        said.append(
-            f"The noise in neighbouring rows has a correlation of about {design.correlation:.1f}. "
-            "The tests allow for that. If the rows come from subjects or sites, give the group."
-        )
-    return said
+
+
+def scale_name(cases: Cases, model: Model) -> str:
+    """What the model's terms add up to."""
+    name, scale = cases.response, model.likelihood.scale
+    if isinstance(model.likelihood, Bernoulli):
+        return f"the log odds of {cases.outcome}"
+    if "exposure" in cases.roles:
+        return f"the {'log ' * (scale == LOG)}rate of {name}"
+    return name if scale == RECORDED else f"the {'logarithm' if scale == LOG else scale} of {name}"
+
+
+def _moves(cases: Cases, model: Model, size: float, about: str = "about") -> str:
+    amount = f"{scale_name(cases, model)} by {about} {number(size, 2)} (root mean square"
+    if model.likelihood.scale != RECORDED:
+        return f"{amount})"
+    return f"{amount}, in its own units; the noise is {number(model.noise_sd, 2)})"

@@ -49,15 +49,3 @@ def _telltale(column: Array) -> NDArray[np.bool_]:
         )
         wild = [low] * bool(coded or (tenth and len(column) > 12)) + [high] * bool(tenfold)
     return np.isin(column, wild)
-
-
-def wild_residuals(residuals: Array, least: float) -> NDArray[np.intp]:
-    """The places of up to three errors that dwarf all the others, and exceed `least`."""
-    sizes = np.abs(residuals)
-    order = np.argsort(-sizes)
-    # Seven robust standard deviations; fewer among a few rows, where a slip swells all the errors.
-    bar = max((7 if len(sizes) >= 40 else 3.5) * 1.48 * np.median(sizes), least)
-    for k in range(min(3, len(sizes) // 20), 0, -1):
-        if sizes[order[k - 1]] > max(bar, 2 * sizes[order[k]]):
-            return order[:k]
-    return order[:0]
