@@ -26,12 +26,20 @@ response = None  # a column's name; by default the last column
 inputs = None  # a list of names; by default the others, but dates and identifiers
 exclude = None  # a list of names to leave out
 group = None  # the column that names each row's subject, site or batch
+time = None  # the column that says when each row was observed
+weights = None  # the column with a share's trials, or with how many cases each row stands for
+exposure = None  # the column to which a count is in proportion
+scale = None  # "recorded", "log" or "log odds": the one on which to test
+pairs = None  # a list of pairs of names: the only ones to test
 test = None  # the path of a test table; by default, cross-validation
 sheet = header = encoding = None  # only if a message asks for one
 
 # %% tags=["nbval-ignore-output"]
-columns = load_columns(table, response, inputs, test, exclude, group, sheet, header, encoding)
-result = compare(*columns)
+roles = {"time": time, "weights": weights, "exposure": exposure}
+columns = load_columns(
+    table, response, inputs, test, exclude, group, sheet, header, encoding, **roles
+)
+result = compare(*columns, pairs=pairs, scale=scale)
 tables.files(result)
 
 # %% tags=["findings", "summary"]
@@ -80,8 +88,9 @@ tables.errors(result)
 # ## The method and its hyperparameters
 #
 # The model is a Gaussian process (GP): a sum of terms, with a curve for each input and a surface
-# for each interaction that passes a test. The test asks whether the residuals line up with products
-# of the two inputs' curves, more than they would with their signs flipped at random.
+# for each interaction that passes a test. Beside the curves, each pair gets an F test in a few
+# shapes: a plain product, a product of ranks, a corner, and a smooth surface. Their p-values are
+# joined into one, which is then multiplied by the number of pairs.
 #
 # The answer belongs to the response's scale, and an input that is missing from the table can pass
 # for an interaction. A pair that was picked from many tends to look larger than it is.

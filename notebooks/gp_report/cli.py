@@ -6,10 +6,12 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
+from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 # These wait until they are needed, so that --help and bad input get a quick answer.
+lazy from .own_table.model.response import Response
 lazy from .reading.cases import Cases
 lazy from .reading.loading import load_columns
 lazy from .site import report, running
@@ -22,7 +24,11 @@ SIGNATURES = {
     "pairs.csv": b'"first","second","size","size_low"',
     "predictions.csv": b'"line","observed","predicted","low"',
 }
-OPTIONS = "table", "response", "inputs", "test", "exclude", "group", "sheet", "header", "encoding"
+READING = (
+    *("table", "response", "inputs", "test", "exclude", "sheet", "header", "encoding"),
+    *("group", "time", "weights", "exposure"),
+)
+OPTIONS = *READING, "pairs", "scale"
 
 
 def parse(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -37,6 +43,11 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--inputs", nargs="+", metavar="COL", help="default: the others, but dates and identifiers")
     add("--exclude", nargs="+", metavar="COL", help="columns to leave out")
     add("--group", metavar="COL", help="each row's subject, site or batch")
+    add("--time", metavar="COL", help="when each row was observed")
+    add("--weights", metavar="COL", help="a share's trials, or how many cases each row stands for")
+    add("--exposure", metavar="COL", help="what each row's count is in proportion to")
+    add("--scale", choices=["recorded", "log", "log odds"], help="the one on which to test")
+    add("--pairs", nargs="+", action="extend", metavar="COL COL", help="the only pairs to test")
     add("--test", metavar="TABLE", help="default: cross-validate")
     add("--sheet", metavar="NAME", help="default: the largest visible one")
     add("--header", type=int, metavar="LINE", help="its line, from 1, or 0 for none")
@@ -45,6 +56,10 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     args = parser.parse_args(argv)
     if args.table is None and (given := [o for o in OPTIONS if getattr(args, o) is not None]):
         parser.error(f"--{given[0]} needs a TABLE before it")
+    if args.pairs is not None:
+        if len(args.pairs) % 2:
+            parser.error("--pairs needs two names for each pair")
+        args.pairs = list(map(list, batched(args.pairs, 2, strict=True)))
     return args
 
 
@@ -74,8 +89,10 @@ def publish(out: Path, contents: dict[str, bytes]) -> None:
 def build(args: argparse.Namespace) -> None:
     parameters = {option: getattr(args, option) for option in OPTIONS}
     if args.table is not None:
-        x, y, x_test, y_test, *group = load_columns(**parameters)
+        x, y, x_test, y_test, *group = load_columns(**{o: parameters[o] for o in READING})
         cases = Cases.of(x, y, *group)
+        Response.of(cases.y, cases.roles, args.scale)
+        cases.pairs_named(args.pairs)
         if args.test is not None:
             cases.test_cases(x_test, y_test)
     check_destination(args.out, [table for table in (args.table, args.test) if table])

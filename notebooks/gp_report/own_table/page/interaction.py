@@ -22,7 +22,7 @@ def interaction_picture(result: Comparison, slices: Slices) -> Picture:
     panels, count = [_lines(slices, response)], len(slices.settings)
     caption = "If the two added up, the lines would be parallel."
     caption += f" {'Bars' if along.is_category else 'Bands'} are 95% intervals."
-    if slices.model.outcomes is None:
+    if slices.has_dots:
         some = "a sample of " * (len(result.cases.y) > DOTS)
         others = ", less the other inputs' effects" * (len(result.cases.inputs) > 2)
         nearest = ", in the colour of the nearest line" * (
@@ -47,7 +47,7 @@ def _lines(slices: Slices, response: str) -> Axes:
         # Along a category, each line steps aside so that none hides another.
         shift = (k - (count - 1) / 2) * 0.5 / count * slices.along.is_category
         heights += [_line(ax, slices, k, shift), _dots(ax, slices, k, shift)]
-    if slices.model.outcomes is None:  # a band can balloon at the edge, and must not set the scale
+    if slices.has_dots:  # a band can balloon at the edge, and must not set the scale
         drawn = np.concatenate(heights)
         ax.set_ylim(drawn.min() - 0.08 * np.ptp(drawn), drawn.max() + 0.08 * np.ptp(drawn))
     slices.along.put_along(ax)
@@ -80,10 +80,10 @@ def _line(ax: Axes, slices: Slices, k: int, shift: float) -> Array:
 
 
 def _dots(ax: Axes, slices: Slices, k: int, shift: float) -> Array:
-    """Draw the k-th line's cases, and give their heights. An outcome has no log odds of its own."""
+    """Draw the k-th line's cases, and give their heights."""
     along, rows = slices.along, sample_rows(len(slices.cases.y), DOTS)
     own = rows[slices.members[k][rows]]
-    if slices.model.outcomes is not None or not len(own):
+    if not slices.has_dots or not len(own):
         return np.zeros(0)
     jitter = np.random.default_rng(k).uniform(-0.03, 0.03, len(own)) * along.is_category
     places, heights = along.places(along.cases[own]) + shift + jitter, slices.adjusted(own)
@@ -96,7 +96,7 @@ def _surface(slices: Slices, response: str) -> Axes:
     for scale in slices.along, slices.by:
         drawn[:, scale.j] = scale.cases.clip(*scale.limits)
     plane = Plane.through(drawn, cases.inputs, slices.pair)
-    heights = {"": slices.model.predict(plane.points, slices.pair)}
+    heights = {"": slices.model.predict(plane.points, slices.terms)}
     (ax,) = contours(plane, heights, response, cases.x, fade=True, height=HEIGHT)
     slices.along.put_along(ax)
     ax.set(xlim=slices.along.limits, ylim=slices.by.limits)

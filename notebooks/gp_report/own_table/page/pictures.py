@@ -10,6 +10,7 @@ from ...sampling import sample_rows
 from ..inference.comparison import Comparison
 from .interaction import interaction_picture
 from .scales import MOST_LEVELS, Scale, band, response_name
+from .sentences import held_out_outcomes
 from .slices import Slices
 
 INK, GREY = LEVELS[0], "0.5"
@@ -78,7 +79,8 @@ def own_effects(result: Comparison) -> Picture:
         values = scale.commonest(MOST_LEVELS) if is_dots else scale.drawn_values()
         x = np.tile(cases.x[0], (len(values), 1))
         x[:, scale.j] = values
-        mean, sd = model.effect(x, scale.j)
+        own = [term for term in model.terms if term.inputs == (scale.j,)]
+        mean, sd = model.predict(x, own), model.sd(x, own)
         band(ax := panel(height), scale.places(values), mean, sd, INK, is_dots)
         if not is_dots:
             rug = scale.cases[sample_rows(len(cases.y), 500)]
@@ -88,7 +90,7 @@ def own_effects(result: Comparison) -> Picture:
         # One scale needs one height, whatever room each panel's labels take.
         ax.figure.set(layout_engine="none")
         ax.set_position((0.26, 1 - 1.7 / height, 0.68, 1.6 / height))
-        spread = model.effect(cases.x[sample_rows(len(cases.y), 500)], scale.j)[0].std()
+        spread = model.predict(cases.x[sample_rows(len(cases.y), 500)], own).std()
         drawn.append((spread, ax, np.r_[mean - 2.2 * np.median(sd), mean + 2.2 * np.median(sd)]))
     drawn.sort(key=lambda one: -one[0])
     heights = np.concatenate([one[2] for one in drawn])
@@ -114,7 +116,7 @@ def own_effects(result: Comparison) -> Picture:
 @styled
 def residuals(result: Comparison) -> Picture:
     held = result.held_out.iloc[np.sort(sample_rows(len(result.held_out), 3000))]
-    if result.study.findings.model.outcomes is not None:
+    if result.study.response.outcomes:
         return _calibration(result)
     panels, errors = [panel(2.8), panel(2.8)], held.observed - held.predicted
     colours = np.where(held.observed.between(held.low, held.high), INK, LEVELS[1])
@@ -138,7 +140,7 @@ def residuals(result: Comparison) -> Picture:
 
 
 def _calibration(result: Comparison) -> Picture:
-    held, ax = result.held_out.sort_values("predicted"), panel()
+    held, ax = held_out_outcomes(result).sort_values("predicted"), panel()
     bins = held.groupby(np.arange(len(held)) * int(np.clip(len(held) // 25, 2, 10)) // len(held))
     means = bins.mean()
     sd = np.sqrt(means.predicted * (1 - means.predicted) / bins.size())

@@ -13,9 +13,10 @@ from ...display.numerals import exact
 from ...display.style import breadth, short, wrapped
 from ...reading.variables import Column
 from ..inference.comparison import Comparison
-from ..model.axes import FEW_VALUES
+from ..inference.verdict import scale_name
 
 MOST_LEVELS = 12  # along one axis
+FEW_VALUES = 12  # a number with no more is quoted and drawn at its own values
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,7 @@ class Scale:
 
 def response_name(result: Comparison) -> str:
     """What the model's effects are effects on."""
-    is_binary = result.study.findings.model.outcomes is not None
-    return f"the log odds of {result.cases.outcome}" if is_binary else result.cases.response
+    return scale_name(result.cases, result.study.findings.model)
 
 
 def band(

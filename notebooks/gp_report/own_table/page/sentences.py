@@ -1,10 +1,15 @@
 """Sentences on a comparison. Each is worded from its numbers."""
 
 import numpy as np
+import pandas as pd
 
 from ...display.numerals import counted, listed, number, percent
 from ...display.outputs import Text
+from ...sampling import sample_cases
 from ..inference.comparison import Comparison
+from ..inference.notes import correlation
+
+MOST_CASES = 1_000_000  # where weights make them more than the rows
 
 
 def answer(result: Comparison) -> Text:
@@ -22,46 +27,52 @@ def answer(result: Comparison) -> Text:
     return Text((lead, f"{stop}{rest}".strip()), used, result.notes)
 
 
+def held_out_cases(result: Comparison) -> pd.DataFrame:
+    """The held-out rows, each as often as the cases that it stands for."""
+    return result.held_out.iloc[sample_cases(result.held_out_counts.astype(int), MOST_CASES)]
+
+
+def held_out_outcomes(result: Comparison) -> pd.DataFrame:
+    """The same for two outcomes, however they are coded: 0 or 1, and the probability of 1."""
+    low, high = result.study.response.outcomes or (0, 1)
+    return (held_out_cases(result)[["observed", "predicted"]] - low) / (high - low)
+
+
 def trust(result: Comparison) -> Text:
-    held, model, response = result.held_out, result.study.findings.model, result.cases.response
-    rows = f"the {len(held):,} test rows" if result.test else "rows held out of the fit"
-    if model.design.groups is not None and not result.test:
+    study, response = result.study, result.cases.response
+    rows = "rows held out of the fit"
+    if result.test:
+        rows = f"the {len(result.held_out):,} test rows"
+    elif "group" in study.cases.roles:
         rows = "groups held out of the fit"
-    if model.outcomes is not None:
+    elif study.additive.timeline:
+        rows = "stretches of time held out of the fit"
+    if study.response.outcomes:
+        held = held_out_outcomes(result)
         right, usual = np.mean((held.predicted > 0.5) == held.observed), held.observed.mean()
         accuracy = (
             f"On {rows}, the likelier outcome was the right one {percent(right)} of the time. "
             f"Always giving the commoner one would score {percent(max(usual, 1 - usual))}."
         )
     else:
+        held = held_out_cases(result)
         error = np.sqrt(np.mean((held.observed - held.predicted) ** 2))
+        inside = held.observed.between(held.low, held.high).mean()
         accuracy = (
             f"On {rows}, predictions of {response} are off by {number(error, 2)} (root mean "
             f"square), where its standard deviation is {number(held.observed.std(), 2)}. The 95% "
-            "intervals hold "
-            f"{percent(held.observed.between(held.low, held.high).mean())} of the rows."
+            f"intervals hold {percent(inside)} of the rows."
         )
     wild = "No cell looks wild."
-    if result.study.wild:
-        wild = f"As wild, the fit left out {result.study.cases.places(sorted(result.study.wild))}."
-    correlation = model.design.correlation
-    if model.design.groups is not None:
-        alike = (
-            f"Within a group the noise has a correlation of about {correlation:.1f}, which the "
-            "tests allow for."
-        )
-    elif correlation > 0.2:
-        alike = (
-            f"Neighbouring rows' noise has a correlation of about {correlation:.1f}. The tests "
-            "allow for it, but held-out rows had their neighbours to go by, so new ones may "
-            "be predicted less well."
-        )
-    else:
-        alike = (
-            "The tests take the rows as independent: if several come from one subject or "
-            "site, give the group."
-        )
-    return Text(accuracy, f"{wild} {alike}")
+    if study.wild:
+        wild = f"As wild, the fit left out {study.cases.places(sorted(study.wild))}."
+    elif len(study.outliers):
+        wild = f"The fit gives little pull to {study.cases.places(study.outliers)}."
+    independent = (
+        "The tests take the rows as independent: if several come from one subject or site, give "
+        "the group."
+    )
+    return Text(accuracy, f"{wild} {next(correlation(study), independent)}")
 
 
 def blend(result: Comparison) -> Text:

@@ -21,6 +21,9 @@ class Slices:
         scales = Scale.of(result, first), Scale.of(result, second)
         self.along, self.by = sorted(scales, key=lambda scale: (scale.is_category, -scale.distinct))
         self.pair, by = (self.along.j, self.by.j), self.by
+        self.terms = self.model.terms_within(self.pair)
+        self.working = self.model.working[np.argsort(result.study.rows)]
+        self.has_dots = not result.study.response.outcomes  # an outcome has no log odds of its own
         if by.is_category or by.distinct <= 5:
             self.settings = by.commonest(len(LEVELS))
             self.members = by.cases == self.settings[:, None]
@@ -35,7 +38,7 @@ class Slices:
         """Means and their standard deviations."""
         x = np.tile(self.cases.x[0], (len(values), 1))
         x[:, self.along.j], x[:, self.by.j] = values, setting
-        return self.model.predict(x, self.pair), self.model.sd(x, self.pair)
+        return self.model.predict(x, self.terms), self.model.sd(x, self.terms)
 
     def reaches(self, k: int, values: Array, trim: float = 0.0) -> NDArray[np.bool_]:
         """Which of the values have cases near the k-th line."""
@@ -46,9 +49,9 @@ class Slices:
         return (low <= values) & (values <= high)
 
     def adjusted(self, rows: NDArray[np.int64]) -> Array:
-        """Those cases' responses, less what the other inputs add."""
+        """Those cases' partial residuals: their responses, less what the other inputs add."""
         x = self.cases.x[rows]
-        return self.cases.y[rows] - self.model.predict(x) + self.model.predict(x, self.pair)
+        return self.working[rows] - self.model.predict(x) + self.model.predict(x, self.terms)
 
     def sentence(self, response: str) -> str:
         """The step along the axis on which two of the lines disagree most surely."""
@@ -56,9 +59,9 @@ class Slices:
         lines = [self.line(setting, values) for setting in self.settings]
         for i, k in combinations(range(len(lines)), 2):
             shared = np.flatnonzero(self.reaches(i, values, 0.03) & self.reaches(k, values, 0.03))
-            gaps, doubts = lines[i][0] - lines[k][0], np.hypot(lines[i][1], lines[k][1])
+            gaps, sds = lines[i][0] - lines[k][0], np.hypot(lines[i][1], lines[k][1])
             for s, t in combinations(shared, 2):
-                steps.append((abs(gaps[t] - gaps[s]) - np.hypot(doubts[s], doubts[t]), i, k, s, t))
+                steps.append((abs(gaps[t] - gaps[s]) - np.hypot(sds[s], sds[t]), i, k, s, t))
         along, by = self.along, self.by
         if not steps:
             return (

@@ -6,10 +6,10 @@ import pandas as pd
 from ...display.numerals import number, p_value, percent
 from ...display.outputs import Files, Several, Table
 from ..inference.comparison import Comparison
-from ..model.axes import Number
 from ..model.blend import BLEND
 from ..model.terms import Curve
 from .pictures import leading_pairs
+from .scales import response_name
 
 
 def ranked_pairs(result: Comparison) -> Table | Several:
@@ -55,21 +55,24 @@ def errors(result: Comparison) -> Table:
 def hyperparameters(result: Comparison) -> Table:
     model, rows = result.study.findings.model, {}
     for term in model.terms[1:]:
-        hypers, axis = np.exp(model.hypers_of(term)), model.design.axes[term.inputs[0]]
+        hypers = np.exp(model.hypers_of(term))
         cells = {"sd": number(model.scale * hypers[0] ** 0.5, 2)}
-        if isinstance(term, Curve) and isinstance(axis, Number):
-            line, smooth, rough = (number(model.scale * hypers[k] ** 0.5, 2) for k in (0, 1, 3))
+        if isinstance(term, Curve):
+            larger = 2 + 2 * hypers[2::2].argmax()  # of its smooth parts, if it has two
+            line, rough, smooth = (
+                number(model.scale * hypers[k] ** 0.5, 2) for k in (0, 1, larger)
+            )
             cells = {
                 "sd": smooth,
-                "length scale": percent(hypers[2]),
+                "length scale": percent(hypers[larger + 1]),
                 "line's sd": line,
                 "roughness": rough,
             }
         rows[" × ".join(result.cases.inputs[j] for j in term.inputs)] = cells
     return Table(
         pd.DataFrame.from_dict(rows, orient="index"),
-        "Each term's prior standard deviations (sd), in the response's units. A length scale is a "
-        "share of the input's range, after any long tail is drawn in.",
+        f"Each term's prior standard deviations (sd), in {response_name(result)}. A length scale "
+        "is a share of the input's range, which for a long tail may be drawn in.",
     )
 
 
