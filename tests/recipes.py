@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.signal import lfilter
 from scipy.special import expit, ndtr
 
+from gp_report import compare
 from waves import NOISE_SD, Surface
 
 
@@ -26,8 +27,15 @@ def planted_pairs(seed, pairs=("be",), n=400, p=6):
     return x, y
 
 
+def compare_additive(kind, seed):
+    """The result for a table with no interaction."""
+    if kind in WITH_KEYWORDS:
+        x, y, keywords = WITH_KEYWORDS[kind](seed)
+        return compare(x, y, **keywords)
+    return compare(*additive_table(kind, seed))
+
+
 def additive_table(kind, seed):
-    """The arguments of `compare` for a table with no interaction."""
     if kind in SPECIAL:
         return SPECIAL[kind](seed)
     rng = np.random.default_rng([seed, *kind.encode()])
@@ -101,6 +109,34 @@ def subjects(seed, interaction=0.0, count=30):
     return x, level + (2 + slope + interaction * treated) * time / 9 + noise, None, None, subject
 
 
+def over_time(seed, interaction=0.0):
+    """The inputs drift as the noise does, so that neither tells the order of the rows."""
+    rng = uniform(seed)[0]
+    a, b, noise = lfilter([0.6], [1, -0.8], rng.normal(size=(3, 200)))[:, 50:]
+    y = np.sin(a) + b + interaction * a * b + NOISE_SD * noise
+    return pd.DataFrame({"a": a, "b": b}), y, {"time": np.arange(len(y))}
+
+
+def claims(seed, interaction=0.0):
+    """Counts with over twice a Poisson's variance, in proportion to an exposure."""
+    rng, x, f, _ = uniform(seed, 300)
+    exposure = rng.lognormal(1, 0.7, len(x))
+    rates = np.exp(f + interaction * (x.a - 0.5) * (x.b - 0.5)) * rng.gamma(4, 1 / 4, len(x))
+    return x, rng.poisson(rates * exposure), {"exposure": exposure}
+
+
+def shares(seed, interaction=0.0):
+    rng, x, f, _ = uniform(seed, 300)
+    trials = rng.integers(3, 50, len(x))
+    chances = expit(2 * f + interaction * (x.a - 0.5) * (x.b - 0.5))
+    return x, rng.binomial(trials, chances) / trials, {"weights": trials}
+
+
+WITH_KEYWORDS = {
+    "drifting inputs and noise, with time=": over_time,
+    "overdispersed counts, with exposure=": claims,
+    "shares, with their trials": shares,
+}
 SPECIAL = {
     "a category that depends on the inputs": category_beside,
     "rare levels with uneven noise": rare_levels,
@@ -123,4 +159,5 @@ ADDITIVE_KINDS = [
     "noise that grows with the inputs",
     "2,000 cases, a kink, correlated inputs",
     *SPECIAL,
+    *WITH_KEYWORDS,
 ]

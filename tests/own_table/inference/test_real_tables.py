@@ -1,14 +1,13 @@
-"""What real tables bring: categories, replicates, wild cells, groups and many inputs."""
+"""What real tables bring: categories, replicates, wild cells and many inputs."""
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 from numpy.testing import assert_allclose
-from scipy.special import expit
 
 from gp_report import compare
-from recipes import monthly, outcomes, planted_pairs, subjects, two_by_two, uniform, whole_scores
+from recipes import planted_pairs, two_by_two, uniform, whole_scores
 
 
 def flagged(result):
@@ -88,7 +87,9 @@ def test_effects_that_multiply_add_up_in_logs():
 
 def test_replicates_all_count():
     result = compare(*whole_scores(0))
-    assert len(result.cases.y) == result.chosen.main.posterior.n == 200 and not result.notes
+    assert (
+        len(result.cases.y) == result.study.findings.model.posterior.n == 200 and not result.notes
+    )
 
 
 @pytest.mark.parametrize("interaction", [0, 2])
@@ -143,40 +144,6 @@ def test_identifiers_and_constants_stay_out_unless_kept():
     assert compare(x, table.y, keep=["id"]).cases.inputs == ["a", "b", "id"]
 
 
-@pytest.mark.parametrize(
-    "spell", [lambda y: y, lambda y: y == 1, lambda y: np.where(y, "yes", "no")]
-)
-def test_two_outcomes_are_judged_in_log_odds(spell):
-    x, y = outcomes(0)
-    result = compare(x, spell(y))
-    chances = expit(2 * (np.sin(5 * x.a) + np.cos(4 * x.b)))
-    assert not result.interaction and "log odds" in result.verdict
-    assert np.abs(result.predict(x) - chances).mean() < 0.05
-    low, high = result.interval(x).T
-    assert {*low, *high} == {0, 1} and np.mean((low <= y) & (y <= high)) > 0.95
-
-
-@pytest.mark.parametrize(("table", "strength"), [(outcomes, 12), (monthly, 0.5), (subjects, 2)])
-def test_caution_does_not_hide_a_real_interaction(table, strength):
-    assert compare(*table(0, strength)).interaction and not compare(*table(0)).interaction
-
-
-def test_correlated_rows_are_reported():
-    assert "neighbouring rows has a correlation of about 0.7" in compare(*monthly(0)).notes[0]
-    assert "30 groups" in compare(*subjects(0)).notes[0]
-
-
-def test_groups_need_not_be_together_and_are_held_out_whole():
-    x, y, _, _, group = subjects(0)
-    rows = np.random.default_rng(0).permutation(len(y))
-    result = compare(x.iloc[rows], y[rows], group=[f"s{g}" for g in group[rows]])
-    assert result.p_value == pytest.approx(compare(x, y, group=group).p_value, rel=1e-3)
-    y[group == 0] += 1
-    moved = compare(x.iloc[rows], y[rows], group=[f"s{g}" for g in group[rows]])
-    own = group[rows] == 0
-    assert_allclose(moved.held_out.predicted[own], result.held_out.predicted[own])
-
-
 def test_polars_tables_keep_their_names():
     x, y = two_by_two(1, 2)
     table = pl.DataFrame({"heat": list(x.heat), "stir": list(x.stir), "gain": y})
@@ -188,5 +155,5 @@ def test_polars_tables_keep_their_names():
 def test_a_table_of_several_blocks_uses_every_row():
     x, y = planted_pairs(0, ["ab"], n=9000, p=3)
     result = compare(x, y)
-    assert flagged(result) == ["ab"] and result.chosen.main.posterior.n == 9000
+    assert flagged(result) == ["ab"] and result.study.findings.model.posterior.n == 9000
     assert np.std(y - result.predict(x)) == pytest.approx(0.3, abs=0.01)

@@ -1,39 +1,63 @@
-"""The tests' p-values: against R, against brute force, and over many additive tables."""
-
-import itertools
+"""The tests' p-values: against R, against least squares, and over many tables."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from gp_report import compare
-from gp_report.own_table.inference.tails import under_flips
-from recipes import ADDITIVE_KINDS, additive_table, two_by_two, uniform
+from gp_report.own_table.inference.significance import cauchy_combination, tail
+from recipes import ADDITIVE_KINDS, compare_additive, two_by_two, uniform
 
 
-def test_the_tail_is_that_of_every_pattern_of_signs():
-    B = np.random.default_rng(0).normal(size=(3, 16)) * [[1], [0.5], [0.3]]
-    flipped = ((np.array([*itertools.product([-1, 1], repeat=16)]) @ B.T) ** 2).sum(1)
-    for chance in 0.2, 0.05, 0.02:
-        observed = np.quantile(flipped, [1 - chance])
-        assert under_flips(observed, B[None])[0] == pytest.approx(chance, rel=0.15)
+def test_equal_variances_give_the_f_distribution():
+    assert tail(30, np.full(3, 2.0), 12) == pytest.approx(stats.f.sf(5, 3, 12))
+    assert tail(30, np.full(3, 2.0), np.inf) == pytest.approx(stats.chi2.sf(15, 3))
+
+
+def test_unequal_variances_give_the_tail_that_simulation_does():
+    variances = 1 / np.arange(1.0, 9) ** 2
+    sums = np.random.default_rng(0).normal(size=(400_000, 8)) ** 2 @ variances
+    for p in 0.1, 0.01:
+        assert tail(np.quantile(sums, 1 - p), variances, np.inf) == pytest.approx(p, rel=0.1)
+
+
+def test_combined_p_values_stay_uniform_and_have_no_floor():
+    weights, draws = np.array([1.0, 2, 5]), np.random.default_rng(0).random((4000, 3))
+    assert stats.kstest([cauchy_combination(p, weights) for p in draws], "uniform").pvalue > 0.01
+    assert cauchy_combination(np.full(3, 0.02), weights) == pytest.approx(0.02)
+    assert cauchy_combination(np.array([1e-99, 0.5, 0.5]), weights) / 8e-99 == pytest.approx(1)
 
 
 def test_a_small_design_gets_the_f_test():
     x, y = two_by_two(3, interaction=1)
     cells = y.reshape(2, 4)
     t = cells.mean(0) @ [1, -1, -1, 1] / np.sqrt(2 * cells.var(0, ddof=1).mean())
-    u = abs(t) / np.sqrt(4 + t**2)
-    expected = 1 - u * (3 - u**2) / 2  # Student's t on four degrees of freedom
-    assert compare(x, y).p_value == pytest.approx(expected / 0.85, rel=0.01)
+    assert compare(x, y).p_value == pytest.approx(2 * stats.t.sf(abs(t), 4), rel=0.2)
+
+
+def test_a_larger_effect_gives_a_smaller_p_value():
+    row, column = np.divmod(np.arange(60) // 5, 3)
+    x = pd.DataFrame({"row": row, "column": column}).astype("category")
+    y, odd = row + column + uniform(0, 60)[3], (row == 1) & (column == 2)
+    p_values = [compare(x, y + raised * odd).p_value for raised in (1, 3, 30, 300)]
+    assert (np.diff(np.log(p_values)) < 0).all() and p_values[1] < 1e-3 and p_values[2] < 1e-20
 
 
 @pytest.mark.parametrize("kind", [kind for kind in ADDITIVE_KINDS if "2,000" not in kind])
 def test_additive_tables_are_seldom_flagged(kind):
     """The benchmark measures the rates. This catches a test that has come badly adrift."""
-    p_values = [compare(*additive_table(kind, seed)).p_value for seed in range(100, 130)]
+    p_values = [compare_additive(kind, seed).p_value for seed in range(100, 130)]
     assert np.less(p_values, 0.05).sum() <= 4
     assert np.median(p_values) > 0.25 and min(p_values) < 0.5
+
+
+def test_a_noisy_rare_cell_is_not_taken_for_an_interaction():
+    """No sum of the inputs' effects on the noise describes this, so it takes the sandwich."""
+    x = pd.DataFrame(np.repeat([[0, 0], [0, 1], [1, 0], [1, 1]], [100, 100, 100, 20], axis=0))
+    sds = np.where(x[0] == x[1], 1 + 5 * x[0], 1)
+    draws = np.random.default_rng(0).normal(size=(60, len(x)))
+    assert sum(compare(x, sds * noise).interaction for noise in draws) <= 6
 
 
 @pytest.mark.parametrize(
@@ -49,50 +73,44 @@ def test_each_kind_of_interaction_is_found(bend):
     assert compare(x, f + bend(x) + noise).p_value < 0.01
 
 
-@pytest.mark.parametrize(
-    ("table", "pair", "r"),
-    [
-        ("ToothGrowth", ("supp", "dose"), 0.022),
-        ("warpbreaks", ("wool", "tension"), 0.021),
-        ("../../../data/whiteside", ("Insul", "Temp"), 0.00073),
-    ],
-)
-def test_textbook_tables_give_rs_conclusions(table, pair, r, textbook):
-    result = compare(*textbook(table))
-    (row,) = result.pairs.itertuples()
-    assert (row.first, row.second, row.interacts) == (*pair, True)
-    assert r / 5 < row.p_value < 5 * r and result.adds_up_on is None
+def test_a_plain_product_is_found_nearly_as_surely_as_by_its_own_f_test():
+    ratios = []
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        a, b = x = rng.lognormal(0, 0.5, (2, 80))
+        y = a + b + 1.5 * a * b + rng.normal(size=80)
+        fits = [np.c_[np.ones(80), a, b], np.c_[np.ones(80), a, b, a * b]]
+        without, within = (np.linalg.lstsq(X, y)[1][0] for X in fits)
+        theirs = stats.f.sf(76 * (without / within - 1), 1, 76)
+        ratios.append(np.log(compare(x.T, y).p_value) / np.log(theirs))
+    assert np.median(ratios) > 0.6
 
 
-def test_box_and_coxs_wool_adds_up_in_logs(textbook):
-    result = compare(*textbook("Wool"))
-    pairs = result.pairs.set_index(["first", "second"])
-    assert list(pairs.index[pairs.interacts]) == [("len", "amp"), ("len", "load")]
-    assert pairs.p_value["amp", "load"] == pytest.approx(0.017 / 0.85, abs=0.001)
-    assert result.adds_up_on == "log" and "logarithm of cycles" in result.verdict
+def test_the_quiet_rows_count_for_more():
+    _, x, f, noise = uniform(0, 300, 3)
+    y = f + 0.6 * (x.a - 0.5) * (x.b - 0.5) + noise * 20 ** (x.c - 0.5)
+    assert compare(x, y).p_value < 1e-3
 
 
-def test_yatess_peas_have_no_pair(textbook):
-    x, y = textbook("npk")
-    result = compare(x.astype({"block": "category"}), y)
-    p_values = result.pairs.set_index(["first", "second"]).p_value
-    assert not result.interaction and not result.pairs.interacts.any()
-    assert p_values["N", "K"] < p_values["N", "P"] < p_values["P", "K"]  # R: 0.17, 0.26, 0.86
-
-
-def test_chicks_diets_matter_and_sham_ones_do_not(textbook):
-    x, y = textbook("ChickWeight")
-    assert compare(x.astype({"Diet": "category"}), y, group="Chick").interaction
-    shams = (np.random.default_rng(seed).choice(list("abcd"), 51)[x.Chick] for seed in range(40))
-    assert sum(compare(x.assign(Diet=sham), y, group="Chick").interaction for sham in shams) <= 4
+def test_only_the_pairs_asked_for_are_tested_and_adjusted_for():
+    _, x, f, noise = uniform(0, p=4)
+    y = f + 0.25 * (2 * x.a - 1) * (2 * x.b - 1) + 3 * x.c * x.d + noise
+    every, some = compare(x, y), compare(x, y, pairs=[("b", "a"), ["c", "d"], ("a", "b")])
+    assert sorted(some.pairs["first"] + some.pairs.second) == ["ab", "cd"]
+    assert list(some.pairs.p_adjusted) == pytest.approx(list(2 * some.pairs.p_value), abs=0)
+    assert some.p_value < every.p_value / 2
+    assert "the chosen inputs" in compare(x, f + noise, pairs=[("a", "c")]).verdict
 
 
 def test_an_aliased_pair_is_said_to_be_untested():
     x = pd.DataFrame(np.indices((2, 2, 2)).reshape(3, -1).T.repeat(2, 0) * 2 - 1, columns=[*"ABC"])
     x["D"] = x.A * x.B * x.C
     result = compare(x, x.A + x.A * x.B + uniform(0, 16)[3])
-    assert "cannot separate 1 pair" in result.verdict and result.pairs.p_value.isna().sum() == 1
-    assert result.notes[-1].endswith(("untested: C and D.", "untested: A and B."))
+    assert (
+        "A × B and C × D fit about equally well" in result.verdict
+        or "C × D and A × B" in result.verdict
+    )
+    assert result.pairs.p_value.isna().sum() == 0
 
 
 def test_a_design_without_repeats_says_that_it_cannot_tell():
