@@ -1,5 +1,6 @@
 """The peers' test errors. They take an hour and never change, so they are kept on disk."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -19,3 +20,12 @@ def peer_error(peer, name, formula):
         _, means = PEERS[peer](x.iloc[train], y.iloc[train], x.iloc[test])
         errors.extend((y.to_numpy()[test] - means) ** 2)
     return np.mean(errors)
+
+
+def peer_errors(name, formula):
+    """NaN for a peer that cannot be had."""
+    errors = dict.fromkeys(PEERS, np.nan)
+    for peer in PEERS:
+        with suppress(ImportError):
+            errors[peer] = peer_error(peer, name, formula)
+    return list(errors.values())

@@ -13,6 +13,7 @@ from scipy.interpolate import CubicSpline
 from scipy.linalg import orth
 
 from benchmarks.public_tables import load
+from gp_report import compare
 
 # "package/table": the formula, and how many rows are drawn.
 TUNED_ON = {
@@ -107,3 +108,13 @@ def textbook_pairs(x, y):
         ):
             found.append({first, second})
     return found
+
+
+def our_pairs(x, y):
+    found = compare(x, y).pairs.query("interacts")
+    return [{*pair} for pair in zip(found["first"], found.second, strict=True)]
+
+
+def rate(test, tables, shape, uneven, seeds=30):
+    drawn = (planted(name, seed, shape, uneven) for name in tables for seed in range(seeds))
+    return np.mean([pair in test(x, y) if pair else bool(test(x, y)) for x, y, pair in drawn])

@@ -70,3 +70,11 @@ def splits(n):
 def with_categories(x):
     text = [name for name in x if not pd.api.types.is_numeric_dtype(x[name])]
     return x.astype(dict.fromkeys(text, "category"))
+
+
+def folds(name, formula):
+    """For each split: the training inputs and responses, then the test rows' own."""
+    x, y = load(name, formula)
+    x = with_categories(x)
+    for train, test in splits(len(y)):
+        yield x.iloc[train], y.iloc[train], x.iloc[test], y.to_numpy()[test]

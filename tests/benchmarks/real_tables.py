@@ -8,8 +8,9 @@ from multiprocessing import get_context
 import numpy as np
 from scipy.stats import gmean
 
-from benchmarks.public_tables import CHECKED_ON, TUNED_ON, load, splits, with_categories
-from benchmarks.table_peers import PEERS
+from benchmarks.peer_errors import peer_errors
+from benchmarks.public_tables import CHECKED_ON, TUNED_ON, folds, load
+from benchmarks.table_peers import PEERS, ebm
 from benchmarks.timing import header, pretty, row
 from gp_report import compare
 from recipes import planted_pairs
@@ -22,37 +23,43 @@ def ours(x, y, x_test):
     return time.perf_counter() - start, means, result
 
 
-def one_table(name, formula):
-    """Each model's test MSE and mean seconds, and whether each interval held its row."""
-    x, y = load(name, formula)
-    x, covered = with_categories(x), []
-    errors, times = ({model: [] for model in ["ours", *PEERS]} for _ in range(2))
-    for train, test in splits(len(y)):
-        truth = y.to_numpy()[test]
-        for model, fit in ({"ours": ours} | PEERS).items():
-            seconds, means, *result = fit(x.iloc[train], y.iloc[train], x.iloc[test])
-            errors[model].extend((truth - means) ** 2)
-            times[model].append(seconds)
-            if result:
-                low, high = result[0].interval(x.iloc[test]).T
-                covered.extend((low <= truth) & (truth <= high))
-    return *({k: np.mean(v) for k, v in both.items()} for both in (errors, times)), covered
+def our_error(name, formula):
+    """The test MSE, and whether each interval held its row."""
+    errors, covered = [], []
+    for x, y, x_test, truth in folds(name, formula):
+        result = compare(x, y)
+        low, high = result.interval(x_test).T
+        errors.extend((truth - result.predict(x_test)) ** 2)
+        covered.extend((low <= truth) & (truth <= high))
+    return np.mean(errors), np.mean(covered)
 
 
 def against_peers(title, tables):
-    header(title, "Rows × inputs", "Ours", *PEERS, "Our time", "EBM's", "Speed-up", "Covered")
-    ratios, speed_ups, covered = [], [], []
+    header(title, "Rows × inputs", "Ours", *PEERS, "Covered")
+    ratios = []
     for name, formula in tables.items():
-        errors, times, inside = one_table(name, formula)
-        best = min(errors[peer] for peer in PEERS)
-        ratios.append([error / best for error in errors.values()])
-        speed_ups.append(times["EBM"] / times["ours"])
-        covered += inside
+        (error, covered), theirs = our_error(name, formula), peer_errors(name, formula)
+        ratios.append(np.array([error, *theirs]) / np.nanmin(theirs))
         shape = "{:,} × {}".format(*load(name, formula)[0].shape)
-        timing = pretty(times["ours"]), pretty(times["EBM"]), f"{speed_ups[-1]:.0f}×"
-        row(name, shape, *(f"{r:.2f}" for r in ratios[-1]), *timing, f"{np.mean(inside):.1%}")
-    means = (f"{ratio:.3f}" for ratio in gmean(np.maximum(ratios, 0.5)))
-    row("All", "", *means, "", "", f"{gmean(speed_ups):.0f}×", f"{np.mean(covered):.1%}")
+        row(name, shape, *_cells(ratios[-1]), f"{covered:.1%}")
+    row("Median", "", *_cells(np.median(ratios, axis=0)), "")
+    row("Worst", "", *_cells(np.max(ratios, axis=0)), "")
+
+
+def _cells(ratios):
+    return ("absent" if np.isnan(ratio) else f"{ratio:.2f}" for ratio in ratios)
+
+
+def against_ebm():
+    """On the first fold of each table."""
+    header("Not tuned on", "Our time", "EBM's", "Speed-up")
+    speed_ups = []
+    for name, formula in CHECKED_ON.items():
+        *fold, _ = next(folds(name, formula))
+        mine, theirs = ours(*fold)[0], ebm(*fold)[0]
+        speed_ups.append(theirs / mine)
+        row(name, pretty(mine), pretty(theirs), f"{speed_ups[-1]:.0f}×")
+    row("Geometric mean", "", "", f"{gmean(speed_ups):.0f}×")
 
 
 def large_table(n):
@@ -60,14 +67,8 @@ def large_table(n):
     seconds, _, result = ours(x, y, x[:1000])
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     found = result.pairs[result.pairs.interacts]
-    used = result.chosen.main.posterior.n
-    return (
-        f"{n:,}",
-        f"{used:,}",
-        pretty(seconds),
-        f"{peak:.2f} GB",
-        ", ".join(found["first"] + found.second),
-    )
+    used, names = result.study.findings.model.posterior.n, ", ".join(found["first"] + found.second)
+    return f"{n:,}", f"{used:,.0f}", pretty(seconds), f"{peak:.2f} GB", names
 
 
 def large_tables():
@@ -79,5 +80,6 @@ def large_tables():
 
 def main():
     large_tables()
+    against_ebm()
     against_peers("Tuned on", TUNED_ON)
     against_peers("Not tuned on", CHECKED_ON)

@@ -27,7 +27,7 @@ def test_the_one_pair_interacts(table, pair, r, textbook):
 
 def test_workers_differ_by_machine(textbook):
     x, y = textbook("Machines")
-    assert compare(x.astype("category"), y).p_value < 1e-7  # R, with even noise: 2e-17
+    assert compare(x.astype("category"), y).p_value < 1e-10  # R, with even noise: 2e-17
 
 
 def test_horsepower_counts_for_more_in_later_cars(textbook):

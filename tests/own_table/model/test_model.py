@@ -1,83 +1,95 @@
-"""The sum of terms and the joint GPs, against textbook algebra and scikit-learn."""
+"""The sum of terms, against textbook algebra and scikit-learn."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.linalg import block_diag, toeplitz
+from scipy.linalg import LinAlgError, block_diag
+from scipy.special import expit
 from scipy.stats import multivariate_normal
-from sklearn.gaussian_process import GaussianProcessRegressor
-from sklearn.gaussian_process.kernels import Matern
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, PoissonRegressor
 
-from gp_report.own_table.model import design as design_module
-from gp_report.own_table.model import joint, posterior
+from gp_report.gaussian import Gaussian, pack
+from gp_report.own_table.inference.timelines import along, grouped
+from gp_report.own_table.model import model as model_module
+from gp_report.own_table.model import noise as noise_module
+from gp_report.own_table.model import posterior
 from gp_report.own_table.model.axes import Category, Number
-from gp_report.own_table.model.design import Design, stacked
-from gp_report.own_table.model.model import Model
-from gp_report.own_table.model.terms import interaction
-from recipes import outcomes
+from gp_report.own_table.model.likelihoods import Bernoulli, Likelihood, Poisson
+from gp_report.own_table.model.model import Data, Model
+from gp_report.own_table.model.noise import Layout, Noise
+from gp_report.own_table.model.terms import interaction, stacked
 from references import sample
 
+ONES = np.ones(60)
 
-@pytest.fixture
+
+@pytest.fixture(autouse=True)
 def exact(monkeypatch):
     """Keep even the negligible features."""
     monkeypatch.setattr(posterior, "NEGLIGIBLE", 0)
 
 
-def fitted(n=60, **options):
-    x, y = sample(n, 3, interaction=1)
+def additive(x, y, likelihood=None, sizes=None):
+    ones = np.ones(len(y))
+    data = Data([Number(v, ones) for v in x.T], x, y, ones if sizes is None else sizes)
+    return Model.additive(data, likelihood or Likelihood(), Noise(Layout(ones), ones))
+
+
+def fitted(noise=None):
+    x, y = sample(60, 3, interaction=1)
     x[:, 1] = np.floor(4 * x[:, 1])
-    axes = [Number(x[:, 0]), Category(x[:, 1]), Number(x[:, 2])]
-    model = Model.additive(Design(axes, y, **options))
+    axes = [Number(x[:, 0], ONES), Category(x[:, 1], ONES), Number(x[:, 2], ONES)]
+    model = Model.additive(Data(axes, x, y, ONES), Likelihood(), noise or Noise(Layout(ONES), ONES))
     return x, y, model.plus([interaction((0, 2), axes), interaction((0, 1), axes)])
 
 
-def prior(model):
-    F = stacked(model.terms, model.design.of_inputs(slice(None)))
-    return model.scale**2 * (F.T * model.posterior.variances) @ F
+def features(model):
+    """Each with a standard normal coefficient."""
+    F = stacked(model.terms, model.design.tables(np.arange(len(model.data.y))))
+    return model.scale * F.T * np.sqrt(model.posterior.variances)
 
 
-@pytest.mark.parametrize("kind", ["independent", "serial", "grouped"])
-def test_it_is_the_gaussian_process_that_it_claims_to_be(kind, exact):
-    groups = np.repeat(np.arange(12), [2, 8] * 6)
-    options, correlations = {
-        "independent": ({}, np.eye(60)),
-        "serial": ({"correlation": 0.6}, toeplitz(0.6 ** np.arange(60))),
-        "grouped": (
-            {"correlation": 0.6, "groups": groups},
-            0.4 * np.eye(60) + 0.6 * (groups == groups[:, None]),
-        ),
-    }[kind]
-    x, y, model = fitted(**options)
-    K = prior(model)
-    C = K + model.noise_sd**2 * correlations
-    log_prob = model.log_prob - model.score + model.posterior.log_prob
-    assert log_prob == pytest.approx(multivariate_normal(cov=C).logpdf(y - y.mean()), abs=1e-5)
-    assert_allclose(model.predict(x), y.mean() + K @ np.linalg.solve(C, y - y.mean()), atol=1e-6)
+@pytest.mark.parametrize("kind", ["even", "uneven", "grouped", "serial", "serial in groups"])
+def test_it_is_the_gaussian_process_that_it_claims_to_be(kind):
+    rng = np.random.default_rng(0)
+    groups, times = rng.integers(7, size=60), rng.integers(25, size=60).astype(float)
+    same, sds = groups == groups[:, None], ONES if kind == "even" else rng.uniform(0.5, 2, 60)
+    lags = np.abs(times - times[:, None])
+    step = np.median(np.concatenate([np.diff(np.unique(times[groups == g])) for g in range(7)]))
+    layout, shared, alike = {
+        "grouped": (grouped(ONES, groups, None), 0.6, same),
+        "serial": (along(ONES, times), 0.6, 0.7**lags),
+        "serial in groups": (grouped(ONES, groups, times), 0.6, same * 0.7 ** (lags / step)),
+    }.get(kind, (Layout(ONES), 0, 0))
+    x, y, model = fitted(Noise(layout, sds, shared, 0.7))
+    K, centred = features(model) @ features(model).T, y - model.centre
+    C = K + np.outer(model.sds, model.sds) * (shared * alike + (1 - shared) * np.eye(60))
+    log_prob = model.posterior.log_prob + model.design.log_jacobian - 60 * np.log(model.scale)
+    assert log_prob == pytest.approx(multivariate_normal(cov=C).logpdf(centred), abs=1e-5)
+    assert_allclose(model.predict(x), model.centre + K @ np.linalg.solve(C, centred), atol=1e-6)
     assert_allclose(model.sd(x) ** 2, np.diag(K - K @ np.linalg.solve(C, K)), atol=1e-6)
 
 
-def test_left_out_means_match_refitting(exact):
+def test_left_out_means_match_refitting():
     _, y, model = fitted()
-    inverse = np.linalg.inv(prior(model) + model.noise_sd**2 * np.eye(60))
+    inverse = np.linalg.inv(features(model) @ features(model).T + model.noise_sd**2 * np.eye(60))
     expected = y - inverse @ (y - y.mean()) / inverse.diagonal()
     assert_allclose(model.left_out(np.arange(60)), expected, atol=1e-6)
 
 
-def test_slopes_match_finite_differences(exact):
+def test_slopes_match_finite_differences():
     *_, model = fitted()
+    ends = np.cumsum([1, *(len(term.hyperpriors) for term in model.terms)])
 
     def at(hypers):
-        moved = replace(model, hypers=hypers)
-        parts = [term.variances(moved.hypers_of(term)) for term in model.terms]
-        variances, slopes = zip(*parts, strict=True)
+        own = np.split(hypers, ends)[1:-1]
+        variances, slopes = zip(*map(lambda t, h: t.variances(h), model.terms, own), strict=True)
         found = posterior.Posterior(model.gram, 60, np.concatenate(variances), np.exp(hypers[0]))
         return found, block_diag(*slopes)
 
-    start, steps = model.hypers + 0.3, 1e-4 * np.eye(len(model.hypers))
+    start, steps = model.optimum.hypers + 0.3, 1e-4 * np.eye(ends[-1])
     expected = [(at(start + s)[0].log_prob - at(start - s)[0].log_prob) / 2e-4 for s in steps]
     here, J = at(start)
     gradient, curvature = here.slopes(J)
@@ -85,51 +97,72 @@ def test_slopes_match_finite_differences(exact):
     assert np.linalg.eigvalsh(curvature).min() > -1e-9
 
 
+def test_the_search_ends_on_one_peak_from_different_starts():
+    *_, model = fitted()
+    again = replace(model, start=model.start + 1)
+    assert again.optimum.log_prob == pytest.approx(model.optimum.log_prob, abs=0.5)
+
+
 def test_blocks_of_rows_change_nothing(monkeypatch):
-    options = {"groups": np.arange(60) // 7, "correlation": 0.5}
-    whole = fitted(**options)[2]
-    monkeypatch.setattr(design_module, "BLOCK", 16)
-    assert_allclose(fitted(**options)[2].gram, whole.gram, atol=1e-9)
+    def gram():
+        return fitted(Noise(grouped(ONES, np.arange(60) % 9, None), ONES, 0.5))[2].gram
+
+    whole = gram()
+    monkeypatch.setattr(noise_module, "BLOCK", 16)
+    assert_allclose(gram(), whole, atol=1e-9)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_modes_are_centred_and_orthonormal(seed):
-    rng = np.random.default_rng(seed)
+    rng, ones = np.random.default_rng(seed), np.ones(80)
     column = [rng.random(80), rng.lognormal(0, 2, 80), rng.poisson(2, 80) * 1e6][seed % 3]
-    for axis in Number(column), Category(column.round()):
-        values = column if isinstance(axis, Number) else column.round()
-        modes = np.vstack([np.ones(80), axis.features(values)[1]])
-        assert_allclose(modes @ modes.T / 80, np.eye(len(modes)), atol=1e-4)
+    for kind, values in (Number, column), (Category, column.round()):
+        axis = kind(values, ones)
+        for rows in axis.modes, axis.rank_modes:
+            modes = np.vstack([ones, axis.features(values)[rows]])
+            assert_allclose(modes @ modes.T / 80, np.eye(len(modes)), atol=1e-4)
 
 
-def test_a_zero_one_response_is_a_logistic_regression(exact):
-    x, y = outcomes(0)
-    model = Model.additive(Design([Number(v) for v in x.to_numpy().T], y.to_numpy(float)), True)
-    F = stacked(model.terms, model.design.of_inputs(slice(None))).T
-    F *= model.scale * np.sqrt(model.posterior.variances)
-    theirs = LogisticRegression(fit_intercept=False, tol=1e-9, max_iter=5000).fit(F, y)
-    assert_allclose(model.predict(x.to_numpy()), theirs.decision_function(F), atol=0.02)
+def test_two_outcomes_are_a_logistic_regression():
+    x, f = sample(500, noise=0)
+    y = 1.0 * (np.random.default_rng(1).random(500) < expit(2 * f))
+    model = additive(x, y, Bernoulli())
+    theirs = LogisticRegression(tol=1e-9, max_iter=5000).fit(features(model), y)
+    assert_allclose(model.predict(x), theirs.decision_function(features(model)), atol=0.03)
 
 
-@pytest.mark.parametrize("centres", [1000, 70])
-def test_the_joint_gp_agrees_with_scikit_learn(centres, monkeypatch):
-    monkeypatch.setattr(joint, "CENTRES", centres)
-    monkeypatch.setattr(joint, "_most_probable", lambda *_: np.array([0.1, 1, 0.5, 2]))
-    (x, y), x_test = sample(80, interaction=1), 0.1 + 0.8 * sample(9, seed=1)[0]
-    ours = joint.JointGP(
-        joint.KERNELS["Matérn"], Model.additive(Design([*map(Number, x.T)], y)), x, y
-    )
-    scales = np.sqrt(3 / np.array([0.5, 2])) * np.ptp(x, axis=0) / 2
-    theirs = GaussianProcessRegressor(Matern(scales), alpha=0.1, optimizer=None, normalize_y=True)
-    tolerance = 1e-5 if centres > 80 else 0.03
-    assert_allclose(ours.predict(x_test), theirs.fit(x, y).predict(x_test), atol=tolerance)
-    assert ours.left_out[0] == pytest.approx(theirs.fit(x[1:], y[1:]).predict(x[:1])[0], abs=0.03)
+def test_counts_are_a_poisson_regression_with_their_dispersion(monkeypatch):
+    monkeypatch.setattr(model_module, "STILL", 1e-4)
+    (x, f), rng = sample(500, noise=0), np.random.default_rng(1)
+    exposure = rng.uniform(1, 9, 500)
+    rates = 3 * rng.poisson(np.exp(f) * exposure / 3) / exposure
+    model = additive(x, rates, Poisson(), exposure)
+    dispersion = model.posterior.noise / model.unit_noise
+    assert dispersion == pytest.approx(3, rel=0.2)
+    theirs = PoissonRegressor(alpha=dispersion / exposure.sum(), tol=1e-10, max_iter=5000)
+    theirs.fit(features(model), rates, sample_weight=exposure)
+    assert_allclose(model.predict(x), np.log(theirs.predict(features(model))), atol=1e-3)
 
 
-@pytest.mark.parametrize("name", joint.KERNELS)
-def test_each_joint_gp_learns_which_input_matters(name):
-    x, y = sample(150, 2, noise=0.1)
-    x = np.c_[x, sample(150, 1, seed=1)[0]]
-    ours = joint.JointGP(joint.KERNELS[name], Model.additive(Design([*map(Number, x.T)], y)), x, y)
-    assert np.std(y - ours.left_out) < 0.16
-    assert name == "smooth" or ours.stretches[2] < ours.stretches[:2].min() / 3
+def test_a_kink_is_drawn_sharply():
+    x = sample(1000, 1)[0]
+    truth = np.abs(x[:, 0] - 0.5) + (x[:, 0] > 0.8) * (x[:, 0] - 0.8) * -3
+    model = additive(x, truth + np.random.default_rng(1).normal(0, 0.01, 1000))
+    curve = model.terms[1]
+    assert np.std(model.predict(x) - truth) < 0.003
+    assert curve.variances(model.hypers_of(curve))[0][-1] > 1e-7
+
+
+def test_a_long_tail_is_drawn_in():
+    rng = np.random.default_rng(0)
+    x = rng.lognormal(0, 2, (300, 1))
+    truth = np.sin(np.log1p(3 * x[:, 0]) * 2)
+    assert np.std(additive(x, truth + rng.normal(0, 0.1, 300)).predict(x) - truth) < 0.05
+
+
+def test_a_failed_factorisation_is_an_error():
+    indefinite = np.array([[1.0, 2], [2, 1]])
+    with pytest.raises(LinAlgError, match="not positive definite"):
+        posterior.cholesky(indefinite.copy())
+    with pytest.raises(LinAlgError, match="not positive definite"):
+        Gaussian(pack(indefinite), np.ones(2))

@@ -23,7 +23,7 @@ class Estimate:
         """Each value stands for `counts` cases. Those in one cluster may be alike."""
         counts = np.ones(len(values)) if counts is None else counts
         mean = np.average(values, weights=counts)
-        units, squares = counts.sum(), counts @ (values - mean) ** 2
+        units, squares = float(counts.sum()), counts @ (values - mean) ** 2
         if clusters is not None:
             places = np.unique(clusters, return_inverse=True)[1]
             totals = np.bincount(places, counts * (values - mean))

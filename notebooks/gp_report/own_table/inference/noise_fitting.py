@@ -22,7 +22,7 @@ REFITS = 3  # an outlier first spoils the fit that its error is judged by
 EXPLAINED = 0.5  # an interaction that halves a far row's left-out error accounts for it
 SHARES = expit(np.arange(-3.0, 5))  # from 0.05 to 0.98, even in log odds
 PERSISTENCES = np.append(0, expit(np.arange(-1.0, 7, 0.75)))  # to 0.998
-CORRELATION_ROWS = 4000  # plenty for two numbers
+NOISE_ROWS = 5000  # plenty for the few numbers that describe the noise
 LEAST_GAIN = 1.0  # in log probability, for serial correlation; at 2, 6.7% of monthly tables alarm
 RESOLVED = 100 * LEAST_NOISE  # smaller residuals are the features' own error, not noise
 
@@ -54,7 +54,7 @@ def with_outliers(additive: Model, pairs: list[Candidate]) -> tuple[Model, Outli
 
 
 def _errors(model: Model) -> Array:
-    """The residuals' sizes. If the largest is too large to be Gaussian, it must not swell the rest."""
+    """The residuals' sizes. One too large to be Gaussian is kept from swelling the rest."""
     sizes = np.abs(model.residuals)
     worst, typical = sizes.argmax(), _typical(sizes, model)
     if sizes[worst] < -ndtri(LEVEL / 2 / len(sizes)) * typical:
@@ -69,14 +69,22 @@ def _typical(sizes: Array, model: Model) -> float:
     return max(float(np.median(sizes) / ndtri(0.75)), model.scale * LEAST_NOISE**0.5)
 
 
-def with_spread(model: Model, outliers: Outliers) -> Model:
-    """The same model, with each row's noise as large as its residuals' neighbours suggest."""
-    if isinstance(model.likelihood, Bernoulli) or model.posterior.noise < RESOLVED:
+def with_spread(model: Model, outliers: Outliers, fuller: Model | None = None) -> Model:
+    """The same model, with each row's noise as large as its neighbours' residuals suggest.
+
+    Those are a `fuller` model's, if there is one: a missed interaction would pass for noise.
+    """
+    fuller = fuller or model
+    if isinstance(model.likelihood, Bernoulli) or fuller.posterior.noise < RESOLVED:
         return model
-    data, residuals = model.data, model.residuals / outliers.sds
+    data, residuals = model.data, fuller.residuals / outliers.sds
     sds = Spread(data.axes, data.x, model.fitted, residuals, model.counts)(data.x, model.fitted)
     sds /= np.sqrt(np.average(sds**2, weights=model.counts))
     return model.with_noise(replace(model.noise, sds=sds * outliers.sds))
+
+
+def with_strongest_pairs(additive: Model, pairs: list[Candidate]) -> Model:
+    return grow(additive.on_about(NOISE_ROWS), pairs, rounds=1)
 
 
 def most_probable_correlation(model: Model, layout: Layout) -> tuple[Noise, float]:
@@ -97,30 +105,27 @@ def most_probable_correlation(model: Model, layout: Layout) -> tuple[Noise, floa
                 and 0 <= place[0] < len(SHARES)
                 and 0 <= place[1] < len(persistences)
             ):
-                log_probs[place] = model.log_prob_with(noise_at(place), CORRELATION_ROWS)
+                log_probs[place] = model.log_prob_with(noise_at(place), NOISE_ROWS)
         best = max(log_probs, key=log_probs.__getitem__)
     independent = Noise(layout, model.noise.sds)
-    gain = log_probs[best] - model.log_prob_with(independent, CORRELATION_ROWS)
+    gain = log_probs[best] - model.log_prob_with(independent, NOISE_ROWS)
     return (noise_at(best), gain) if gain > 0 else (independent, 0.0)
 
 
 def with_timeline(
-    additive: Model, offered: list[Timeline], pairs: list[Candidate], given: bool
+    additive: Model, offered: list[Timeline], fuller: Model, given: bool
 ) -> tuple[Model, Timeline | None]:
     """The same model with correlated noise, along the order in which its residuals are most alike.
 
-    Unless the user has `given` a time or groups, the correlation must prove itself.
+    Unless the user has `given` a time or groups, the correlation must prove itself. It does so in
+    the `fuller` model, since a missed interaction also makes neighbours alike.
     """
     residuals = additive.residuals / additive.noise.sds
     alike = [neighbours_z(residuals, timeline.layout) for timeline in offered]
-    if not given and (not offered or max(alike) < -ndtri(LEVEL / len(offered))):
+    is_exact = fuller.posterior.noise < RESOLVED
+    if not given and (not offered or is_exact or max(alike) < -ndtri(LEVEL / len(offered))):
         return additive, None
     timeline = offered[np.argmax(alike)]
-    # A missed interaction also makes neighbours alike, so the strongest ones compete.
-    grown = grow(additive, pairs, 1)
-    if not given and grown.posterior.noise < RESOLVED:
-        return additive, None
-    noise, gain = most_probable_correlation(grown, timeline.layout)
-    return (
-        (additive.with_noise(noise), timeline) if given or gain > LEAST_GAIN else (additive, None)
-    )
+    noise, gain = most_probable_correlation(fuller, timeline.layout)
+    is_proven = given or gain > LEAST_GAIN
+    return (additive.with_noise(noise), timeline) if is_proven else (additive, None)

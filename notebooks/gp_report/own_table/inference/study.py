@@ -14,14 +14,14 @@ from ..model.noise import Layout, Noise
 from ..model.predictor import Predictor
 from ..model.response import Response, are_whole
 from .candidates import pairs_of, triples_of
-from .noise_fitting import Outliers, with_outliers, with_spread, with_timeline
+from .noise_fitting import Outliers, with_outliers, with_spread, with_strongest_pairs, with_timeline
 from .selection import LEVEL, Findings, find_interactions, grow, screen
 from .timelines import Timeline, grouped, timelines
 from .wild import wild_cells
 
 type Pairs = list[tuple[int, ...]]
-PRED_SPREAD = 1
-ALWAYS = 0
+
+LINK_GAIN = 0.005  # of the mean error: less, and a link is no different from the recorded scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,9 @@ class Study:
         else:
             offered = [Timeline(grouped(self.counts, groups, time), ())]
         is_given = groups is not None or time is not None
-        model, timeline = with_timeline(model, offered, self.pairs, is_given)
-        return Additive(with_spread(model, outliers), outliers, timeline)
+        fuller = with_strongest_pairs(model, self.pairs)
+        model, timeline = with_timeline(model, offered, fuller, is_given)
+        return Additive(with_spread(model, outliers, fuller), outliers, timeline)
 
     def _findings(self, additive: Additive) -> Findings:
         axes = self.data.axes
@@ -82,14 +83,12 @@ class Study:
         rows = self.additive.model.some_cases(self.additive.outliers.rows)
 
         def error(additive: Additive) -> float:
-            model = additive.model
-            return np.abs(
-                self.data.y[rows] - model.likelihood.mean(model.left_out(rows))
-            ).mean() * (1 + ALWAYS * (additive is self.additive))
+            means = additive.model.likelihood.mean(additive.model.left_out(rows))
+            return np.abs(self.data.y[rows] - means).mean()
 
         with one_blas_thread():
-            best = min([self.additive, *map(self._additive, self.response.links)], key=error)
-        return None if best is self.additive else best
+            best = min(map(self._additive, self.response.links), key=error, default=None)
+            return best if best and error(best) < (1 - LINK_GAIN) * error(self.additive) else None
 
     @cached_property
     def on_link(self) -> Findings | None:
@@ -117,20 +116,6 @@ class Study:
         # With groups, a pair could be paid for fitting the groups' own quirks.
         pairs = [] if "group" in self.cases.roles else self.pairs
         with one_blas_thread():
-            if not PRED_SPREAD:
-                from dataclasses import replace
-
-                starts = [
-                    m.with_noise(
-                        replace(
-                            m.noise,
-                            sds=(
-                                self.linked if m is not self.findings.model else self.additive
-                            ).outliers.sds,
-                        )
-                    )
-                    for m in starts
-                ]
             models = list(side_by_side(partial(grow, pairs=pairs), starts))
             rows = models[0].some_cases((self.linked or self.additive).outliers.rows)
             return Predictor(models, rows, self.response)

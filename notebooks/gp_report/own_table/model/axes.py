@@ -10,7 +10,8 @@ from gp_helpers import Array
 
 type Codes = NDArray[np.intp]
 
-SINES = 32  # on twice the input's range (Solin and Särkkä, 2020), so eight cycles across it
+# Sines on twice the input's range (Solin and Särkkä, 2020), so four make a cycle across it.
+SINES = 32, 48  # as many as the root of the number of rows, between these
 SINES_A_VALUE = 3  # two would do for evenly spaced values
 MODES = 10  # the most smooth shapes that an input brings to an interaction
 MAX_VALUES = 4096  # past this, training rows share the features of their bin's mean
@@ -41,9 +42,13 @@ class Axis:
         """The table's columns for any values (m,)."""
         raise NotImplementedError
 
+    def linear(self, values: Array) -> Array:
+        """Just its rows `line`, which can be much quicker to work out."""
+        return self.features(values)
+
     def ranks(self, values: Array) -> Array:
-        """Just its rows `rank`, which are much quicker to work out."""
-        raise NotImplementedError
+        """Just its rows `rank`."""
+        return self.features(values)
 
 
 class Category(Axis):
@@ -66,9 +71,6 @@ class Category(Axis):
     def features(self, values: Array) -> Array:
         places = np.searchsorted(self.values, values).clip(max=len(self.values) - 1)
         return self.table[:, places] * (self.values[places] == values)
-
-    def ranks(self, values: Array) -> Array:
-        return self.features(values)
 
 
 class Warp:
@@ -107,7 +109,8 @@ class Number(Axis):
         self.values, self.counts = values, np.bincount(self.codes, weights)
         shares = self.counts / self.counts.sum()
         self.mid_ranks = shares.cumsum() - shares / 2
-        self.frequencies = np.pi / 2 * np.arange(1, min(SINES, SINES_A_VALUE * len(values)) + 1)
+        sines = min(int(np.clip(np.sqrt(len(column)), *SINES)), SINES_A_VALUE * len(values))
+        self.frequencies = np.pi / 2 * np.arange(1, sines + 1)
 
         lines, waves = self._lines(values), self._waves(values)
         self.line_means, self.wave_means = lines @ shares, waves @ shares
@@ -140,6 +143,9 @@ class Number(Axis):
         lines = (self._lines(values) - self.line_means[:, None]) / self.line_sds[:, None]
         waves = self._waves(values) - self.wave_means[..., None]
         return np.vstack([lines, *waves[:-1, 1:], *self.rotations @ waves[-2:]])
+
+    def linear(self, values: Array) -> Array:
+        return (self._lines(values)[:1] - self.line_means[0]) / self.line_sds[0]
 
     def ranks(self, values: Array) -> Array:
         return np.interp(values, self.values, self.table[self.rank[0]])[None]

@@ -1,6 +1,10 @@
-"""Gaussian processes over all the inputs at once, for what no sum of pairs can draw."""
+"""Gaussian processes over all the inputs at once, for what no sum of pairs can draw.
 
-from collections.abc import Callable, Iterator
+One is exact on a small table. A larger table is cut into regions, each with an exact GP for what
+the sum of terms has missed there.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,45 +20,53 @@ from .noise import BLOCK
 from .search import LEAST_NOISE
 from .terms import Hyperprior
 
-TUNING_ROWS = 400  # that choose the hyperparameters: a step takes about 3 ms
-EXPERT_ROWS = 1200  # the most in one exact GP, which then takes about 50 ms
+TUNING_ROWS = 400  # that choose the hyperparameters; a step costs the cube of this
+EXPERT_ROWS = 1200  # the most in one exact GP
 LEVELS = 40  # of a category; rarer ones are not told apart
 NOISE, TREND = Hyperprior(0.05, 3.0), Hyperprior(1.0, 2.0)  # beside the kernel's variance
 GAP = Hyperprior(0.5, 1.5)  # across half of every input's range at once
+BOUNDS = np.log([1e-5, 400])  # within these a covariance can be factored, and does not underflow
 SEARCH = {"maxfun": 25, "ftol": 2e-4}  # more steps gain nothing on held-out rows
 CACHED_ROWS = 32  # of covariances at a time, so that they stay in the processor's cache
 UNDERFLOW = 100  # a gap past which a correlation is zero for every purpose
-HETERO = 0
-EMBED = 0
-RESID = 1
 
 
-def _gaussian(squares: Array) -> tuple[Array, Array]:
-    bell = np.exp(-np.minimum(squares, UNDERFLOW))
-    return bell, bell
+class Kernel:
+    """A function of the gap: a weighted sum of each input's distance to a power."""
 
-
-def _matern(squares: Array) -> tuple[Array, Array]:
-    distances = np.sqrt(2 * squares)
-    decay = np.exp(-distances)
-    return (1 + distances) * decay, decay
-
-
-class Kernel(NamedTuple):
-    shape: Callable[[Array], tuple[Array, Array]]  # gaps -> correlations, and minus their slopes
-    power: int  # a gap is a weighted sum of each input's distance to this power
-    with_curves: bool  # whether its trend has the model's curves, or just their lines
-    rank: float = 0
+    power: int
+    metric: str
 
     def gaps(self, a: Array, b: Array) -> Array:
-        return cdist(a, b, "sqeuclidean" if self.power == 2 else "cityblock")
+        return cdist(a, b, self.metric)
+
+    def shape(self, gaps: Array) -> tuple[Array, Array]:
+        """The correlations, and minus their slopes."""
+        raise NotImplementedError
 
 
-KERNELS = {
-    "smooth": Kernel(_gaussian, 2, with_curves=True),
-    "Matérn": Kernel(_matern, 2, with_curves=False),
-    "rough": Kernel(_gaussian, 1, with_curves=False),
-}
+class Matern(Kernel):
+    """Of order 3/2 (Rasmussen and Williams, 4.17)."""
+
+    power, metric = 2, "sqeuclidean"
+
+    def shape(self, gaps: Array) -> tuple[Array, Array]:
+        distances = np.sqrt(2 * gaps)
+        decay = np.exp(-distances)
+        return (1 + distances) * decay, decay
+
+
+class Exponential(Kernel):
+    """A product of each input's exponential covariance, which favours steps along the axes."""
+
+    power, metric = 1, "cityblock"
+
+    def shape(self, gaps: Array) -> tuple[Array, Array]:
+        decay = np.exp(-np.minimum(gaps, UNDERFLOW))
+        return decay, decay
+
+
+KERNELS = {"Matérn": Matern(), "rough": Exponential()}
 
 
 class Expert(NamedTuple):
@@ -71,72 +83,46 @@ class Split(NamedTuple):
 
 
 class JointGP:
+    """It is fitted to some of a model's rows, and has that model's lines as a trend."""
+
     def __init__(self, kernel: Kernel, model: Model, rows: Codes) -> None:
         self.kernel, self.model, x = kernel, model, model.data.x[rows]
-        self.is_local = len(rows) > EXPERT_ROWS and RESID
-        level = model.left_out(rows) if self.is_local else model.centre
-        y = model.working[rows] - level
+        self.is_local = len(rows) > EXPERT_ROWS
+        y = model.working[rows] - (model.left_out(rows) if self.is_local else model.centre)
         self.scale = y.std() or 1.0
         y /= self.scale
-        noises = model.noise.sds[rows] ** HETERO
-        trend = model.prior_root(x, kernel.with_curves)
+        trend = model.lines(x)
         gaps = [pack(kernel.gaps(z, z)) for z in self._coordinates(x[:TUNING_ROWS])]
         few = trend[:, :TUNING_ROWS]
         noise, weight, *stretches = _most_probable(
-            kernel, np.array(gaps), pack(few.T @ few), y[:TUNING_ROWS], noises[:TUNING_ROWS]
+            kernel, np.array(gaps), pack(few.T @ few), y[:TUNING_ROWS]
         )
         self.stretches = np.array(stretches) ** (1 / kernel.power)
-        points, errors = self._points(x), np.zeros(len(y))
+        points, errors = self._points(x), y.copy()
 
-        def divide(own: Codes) -> Split | Expert:
-            if len(own) > EXPERT_ROWS:
-                j = int(points[own].var(0).argmax())
-                order = own[np.argsort(points[own, j], kind="stable")]
-                below, above = np.array_split(order, 2)
-                values = points[own, j]
-                at = np.median(values)
-                is_below = (
-                    values <= at if (values > at).sum() > (values < at).sum() else values < at
-                )
-                if is_below.any():
-                    return Split(
-                        j,
-                        (values[is_below].max() + values[~is_below].min()) / 2,
-                        divide(own[is_below]),
-                        divide(own[~is_below]),
-                    )
+        def fit(own: Codes) -> Split | Expert:
+            if len(own) > EXPERT_ROWS and (cut := _cut(points[own])):
+                is_below = points[own, cut[0]] <= cut[1]
+                return Split(*cut, fit(own[is_below]), fit(own[~is_below]))
+            own = own[:EXPERT_ROWS]  # any more are all at one point
             C = kernel.shape(pack(kernel.gaps(points[own], points[own])))[0]
             C += weight * pack(trend[:, own].T @ trend[:, own])
-            C[diagonal(len(own))] += noise * noises[own]
+            C[diagonal(len(own))] += noise
             gaussian = Gaussian(C, y[own])
             errors[own] = gaussian.left_out_errors()
             return Expert(points[own], gaussian.weights, weight * trend[:, own] @ gaussian.weights)
 
-        self.experts = divide(np.arange(len(y)))
+        self.experts = fit(np.arange(len(y)))
         self.left_out = model.working[rows] - self.scale * errors
 
     def _coordinates(self, x: Array) -> Iterator[Array]:
         """For each input, points whose gaps run to about 1. Between two levels it is just 1."""
-        for j, (axis, column) in enumerate(zip(self.model.data.axes, x.T, strict=True)):
+        for axis, column in zip(self.model.data.axes, x.T, strict=True):
             if isinstance(axis, Number):
-                k = self.kernel.rank
-                yield (
-                    2
-                    * (
-                        (1 - k) * axis.position(column)
-                        + k * np.interp(column, axis.values, axis.mid_ranks)
-                    )[:, None]
-                )
+                yield 2 * axis.position(column)[:, None]
             else:
                 common = axis.values[np.argsort(-axis.counts, kind="stable")[:LEVELS]]
                 yield 0.5 ** (1 / self.kernel.power) * (column[:, None] == common)
-                if EMBED and len(axis.values) > 2:
-                    m = self.model
-                    t = [t for t in m.terms if t.inputs == (j,)]
-                    b = np.zeros(len(m.gram) - 1)
-                    b[m.posterior.active] = m.posterior.mean
-                    b = b[m.features_of(t)]
-                    yield 2 * (b @ axis.features(column) / (np.ptp(b @ axis.table) + 1e-9))[:, None]
 
     def _points(self, x: Array) -> Array:
         return np.hstack([z * s for z, s in zip(self._coordinates(x), self.stretches, strict=True)])
@@ -153,20 +139,27 @@ class JointGP:
             means[i : i + CACHED_ROWS] += self.kernel.shape(gaps)[0] @ node.weights
         return means
 
-    def predict(self, x: Array) -> Array:
+    def predict(self, x: Array, sums: Array) -> Array:
+        """`sums` are the model's own predictions there."""
         means = [
-            self._means(
-                self.experts,
-                self._points(block),
-                self.model.prior_root(block, self.kernel.with_curves),
-            )
+            self._means(self.experts, self._points(block), self.model.lines(block))
             for block in np.array_split(x, 1 + len(x) // BLOCK)
         ]
-        level = self.model.predict(x) if self.is_local else self.model.centre
-        return level + self.scale * np.concatenate(means)
+        return (sums if self.is_local else self.model.centre) + self.scale * np.concatenate(means)
 
 
-def _most_probable(kernel: Kernel, gaps: Array, trend: Array, y: Array, noises) -> Array:
+def _cut(points: Array) -> tuple[int, float] | None:
+    """The widest coordinate, and the gap in it that is nearest to halving the points."""
+    j = int(points.var(0).argmax())
+    values, counts = np.unique(points[:, j], return_counts=True)
+    if len(values) == 1:
+        return None
+    k = np.abs(counts.cumsum()[:-1] - len(points) / 2).argmin()
+    middle = values[k : k + 2].mean()
+    return j, middle if middle < values[k + 1] else values[k]
+
+
+def _most_probable(kernel: Kernel, gaps: Array, trend: Array, y: Array) -> Array:
     """The weights of the noise, of the trend, and of each input's gaps (p, pairs of rows)."""
     n, p = len(y), len(gaps)
     typical, widths = np.array([NOISE, TREND, *[Hyperprior(GAP.typical / p, GAP.width)] * p]).T
@@ -175,13 +168,13 @@ def _most_probable(kernel: Kernel, gaps: Array, trend: Array, y: Array, noises) 
         hypers, away = np.exp(logs), (logs - np.log(typical)) / widths
         K, falls = kernel.shape(hypers[2:] @ gaps)
         C = K + hypers[1] * trend
-        C[diagonal(n)] += hypers[0] * noises
+        C[diagonal(n)] += hypers[0]
         gaussian = Gaussian(C, y)
         variance = gaussian.misfit / n + LEAST_NOISE  # the most probable, given the rest
         W = gaussian.slopes(variance)
-        gradient = hypers * np.r_[W[diagonal(n)] @ noises, W @ trend, -gaps @ (W * falls)]
+        gradient = hypers * np.r_[W[diagonal(n)].sum(), W @ trend, -gaps @ (W * falls)]
         value = n * np.log(variance) + gaussian.log_det + away @ away
         return value / 2, away / widths - gradient
 
-    bounds = [(np.log(LEAST_NOISE * 6), np.log(4 * UNDERFLOW))] * (p + 2)
-    return np.exp(minimize(loss, np.log(typical), jac=True, bounds=bounds, options=SEARCH).x)
+    found = minimize(loss, np.log(typical), jac=True, bounds=[BOUNDS] * (p + 2), options=SEARCH)
+    return np.exp(found.x)

@@ -106,6 +106,11 @@ class Model:
     def with_noise(self, noise: Noise) -> Model:
         return self._about(self.fitted, noise)._still(self.fitted)
 
+    def on_about(self, most_rows: int) -> Model:
+        """The same model, fitted to no more than about this many rows."""
+        is_small = len(self.data.y) <= most_rows
+        return self if is_small else self._about(self.fitted, self.noise, most_rows)
+
     def log_prob_with(self, noise: Noise, most_rows: int) -> float:
         """Of the working response at some rows: for choosing between noise structures."""
         model = self._about(self.fitted, noise, most_rows)
@@ -201,13 +206,13 @@ class Model:
             tables = [axis.features(v) for axis, v in zip(self.data.axes, block.T, strict=True)]
             yield stacked(self.terms, tables) * wanted
 
-    def prior_root(self, x: Array, curves: bool) -> Array:
-        """R (k, m) such that R' R is the prior covariance of the inputs' own curves, or lines."""
-        own = self.features_of([term for term in self.terms if len(term.inputs) == 1])
-        own &= np.concatenate([term.linear for term in self.terms]) | curves
-        own = np.intersect1d(np.flatnonzero(own), self.posterior.active)
-        features = np.hstack([F[own] for F in self._features(x, None)])
-        return features * np.sqrt(self.posterior.variances[own])[:, None]
+    def lines(self, x: Array) -> Array:
+        """R (k, m) such that R' R is the prior covariance of the inputs' own lines and levels."""
+        axes, rows = self.data.axes, []
+        for term in (term for term in self.terms if len(term.inputs) == 1):
+            (j,), variances = term.inputs, term.variances(self.hypers_of(term))[0]
+            rows.append(np.sqrt(variances[term.linear])[:, None] * axes[j].linear(x[:, j]))
+        return np.vstack([np.zeros((0, len(x))), *rows])
 
     def terms_within(self, inputs: Collection[int]) -> list[Term]:
         """Those that involve no other input. Their sum has the other inputs at their average."""

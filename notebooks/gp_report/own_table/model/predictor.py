@@ -8,12 +8,13 @@ from gp_helpers import Array
 from .axes import Codes
 from .blend import BLEND, Blend
 from .likelihoods import LOG, LOG_ODDS
-from .model import Model
+from .model import LEAST_KEPT, Model
 from .response import Response, are_whole
 from .spread import Spread
 
 SEEN_ERRORS = 3  # a quantile is read from the errors only where this many lie beyond it
-HYPER = 3
+FEW_ERRORS = 100  # fewer say too little of their own tails, and get Student's t
+HYPERS_AN_INPUT = 3  # each was fitted to the rows that are left out, and flatters their errors
 
 
 class Predictor:
@@ -34,7 +35,7 @@ class Predictor:
         x, means = data.x[rows], self.blend.left_out.clip(self.low, self.high)
         errors = (data.y[rows] - means) * np.sqrt(data.sizes[rows])
         self.typical_size = float(np.median(data.sizes))
-        kept = (1 - self.main.leverages(rows)).clip(min=1e-3)
+        kept = (1 - self.main.leverages(rows)).clip(min=LEAST_KEPT)
         self.spread = Spread(data.axes, x, means, errors * np.sqrt(kept), np.ones(len(rows)))
         variances = (
             self.spread(x, means) ** 2 / kept + self.blend.left_out_disagreement * data.sizes[rows]
@@ -55,9 +56,8 @@ class Predictor:
         means, disagreement = self.blend.predict_with_disagreement(x)
         means = means.clip(self.low, self.high)
         noise = self.spread(x, means) ** 2
-        sizes = (
-            self.typical_size if sizes is None else np.where(sizes > 0, sizes, self.typical_size)
-        )
+        sizes = np.zeros(len(x)) if sizes is None else sizes
+        sizes = np.where(sizes > 0, sizes, self.typical_size)
         variances = noise * (1 / sizes + self.main.leverages_at(x)) + disagreement
         limits = means[:, None] + np.sqrt(variances)[:, None] * self._quantiles((1 - level) / 2)
         return limits.clip(self.low, self.high)
@@ -66,8 +66,8 @@ class Predictor:
         """Of the scaled errors. Beyond those seen, they go on as Student's t does."""
         n, p = len(self.standard), len(self.main.data.axes)
         df = max(n - len(self.main.terms), 1)
-        reach = stdtrit(df, 1 - tail) * np.sqrt(1 + HYPER * p / n)
-        if n < 100:
+        reach = stdtrit(df, 1 - tail) * np.sqrt(1 + HYPERS_AN_INPUT * p / n)
+        if n < FEW_ERRORS:
             return np.array([-reach, reach]) * np.sqrt(np.mean(self.standard**2))
         seen = max(tail, SEEN_ERRORS / n)
         ends = np.quantile(self.standard, [seen, 1 - seen], method="weibull")

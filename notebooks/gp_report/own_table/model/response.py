@@ -19,6 +19,7 @@ from .likelihoods import (
 )
 
 SCALES = RECORDED, LOG, LOG_ODDS
+NEEDS = {LOG: "has no negative value", LOG_ODDS: "is a share, from 0 to 1, or has two outcomes"}
 PILED_SHARE, PILED_CASES = 0.1, 5  # the least that a floor or a ceiling holds
 WHOLE = 1e-6  # how near a whole number a share times its trials must be, to be a count
 
@@ -59,13 +60,9 @@ class Response:
         if is_two or is_share:
             possible[LOG_ODDS] = Bernoulli() if is_two else Binomial()
         if scale is not None and scale not in possible:
-            needs = (
-                "has no negative value"
-                if scale == LOG
-                else "is a share, from 0 to 1, or has two outcomes"
-            )
             raise ValueError(
-                f"the {scale} scale needs a response that {needs}, and this one runs from {low:g} to {high:g}"
+                f"the {scale} scale needs a response that {NEEDS[scale]}, and this one runs from "
+                f"{low:g} to {high:g}"
             )
         likelihood = possible.pop(scale or RECORDED)
         links = () if likelihood.scale != RECORDED else tuple(possible.values())
