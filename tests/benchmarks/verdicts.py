@@ -21,7 +21,7 @@ METHODS = "GCV.Cp", "REML"  # mgcv's default, and the one its author recommends
 
 
 def against_textbook():
-    """With no interaction, how often any pair is flagged; otherwise, how often the planted one is."""
+    """How often the planted pair is flagged; or if there is none, any pair."""
     sets = {"Tuned on": planted.TUNED_ON, "Not tuned on": planted.CHECKED_ON}
     tests = {"ours": planted.our_pairs, "textbook": planted.textbook_pairs}
     header("Noise", "Planted", *(f"{title}: {name}" for title in sets for name in tests))
@@ -78,15 +78,15 @@ def false_alarms(count=1000):
 
 def which_pair(count=200):
     header("Planted among six inputs", "First and flagged", "And no other", "Size in its interval")
-    for planted in ["be"], ["be", "ac"]:
+    for names in ["be"], ["be", "ac"]:
         hits = []
         for seed in range(count):
-            pairs = compare(*planted_pairs(seed, planted)).pairs
-            top = pairs[: len(planted)]
-            found = set(top["first"] + top.second) == set(planted) and top.interacts.all()
+            pairs = compare(*planted_pairs(seed, names)).pairs
+            top = pairs[: len(names)]
+            found = set(top["first"] + top.second) == set(names) and top.interacts.all()
             covered = ((top.size_low <= 0.3) & (top.size_high >= 0.3)).mean()
-            hits.append([found, found and pairs.interacts.sum() == len(planted), covered])
-        row(" and ".join(planted), *(f"{rate:.1%}" for rate in np.mean(hits, axis=0)))
+            hits.append([found, found and pairs.interacts.sum() == len(names), covered])
+        row(" and ".join(names), *(f"{rate:.1%}" for rate in np.mean(hits, axis=0)))
 
 
 def main():

@@ -29,7 +29,7 @@ def test_absence_of_evidence_is_worded_as_that():
     result = compare(*sample(150))
     assert result.interaction is False
     assert "no clear evidence" in result.verdict and "could go unseen" in result.verdict
-    assert f"by up to {result.pairs.size_high[0]:.2f}" in result.verdict
+    assert f"by up to {result.pairs.size_high[0]:.2g}" in result.verdict
 
 
 def test_one_input_has_nothing_to_interact_with():

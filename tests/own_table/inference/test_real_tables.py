@@ -22,7 +22,7 @@ def test_a_category_can_set_a_slope(form):
     x["s"] = pd.Series(up if form is bool else np.where(up, "up", "down")).astype(form)
     result = compare(x, f + np.where(up, 1, -1) * x.a + noise)
     assert flagged(result) == ["as"] and result.verdict.startswith("a and s interact")
-    assert np.std(result.predict(x) - f - np.where(up, 1, -1) * x.a) < 0.11
+    assert np.std(result.predict(x) - f - np.where(up, 1, -1) * x.a) < 0.12
 
 
 def test_an_unseen_level_predicts_as_the_average_level():

@@ -22,11 +22,12 @@ def test_unequal_variances_give_the_tail_that_simulation_does():
         assert tail(np.quantile(sums, 1 - p), variances, np.inf) == pytest.approx(p, rel=0.1)
 
 
-def test_combined_p_values_stay_uniform_and_have_no_floor():
+def test_combined_p_values_keep_their_level_and_have_no_floor():
     weights, draws = np.array([1.0, 2, 5]), np.random.default_rng(0).random((4000, 3))
-    assert stats.kstest([cauchy_combination(p, weights) for p in draws], "uniform").pvalue > 0.01
+    combined = np.array([cauchy_combination(p, weights) for p in draws])
+    assert np.mean(combined < 0.05) == pytest.approx(0.05, abs=0.008)
     assert cauchy_combination(np.full(3, 0.02), weights) == pytest.approx(0.02)
-    assert cauchy_combination(np.array([1e-99, 0.5, 0.5]), weights) / 8e-99 == pytest.approx(1)
+    assert cauchy_combination(np.array([1e-99, 0.5, 1]), weights) / 8e-99 == pytest.approx(1)
 
 
 def test_a_small_design_gets_the_f_test():

@@ -25,7 +25,7 @@ def test_the_joint_gp_agrees_with_scikit_learn(monkeypatch):
     x_test, centre = 0.1 + 0.8 * sample(9, seed=1)[0], ours.model.centre
     scales = np.sqrt(1.5 / np.array([0.5, 2])) * np.ptp(x, axis=0) / 2
     theirs = GaussianProcessRegressor(Matern(scales), alpha=0.1, optimizer=None)
-    assert_allclose(ours.predict(x_test, None), centre + theirs.fit(x, y - centre).predict(x_test))
+    assert_allclose(ours.predict(x_test), centre + theirs.fit(x, y - centre).predict(x_test))
     left_out = centre + theirs.fit(x[1:], y[1:] - centre).predict(x[:1])[0]
     assert ours.left_out[0] == pytest.approx(left_out)
 
@@ -82,7 +82,9 @@ def test_picked_pairs_count_against_a_sums_left_out_errors():
     model = compare(*sample(100, 5, interaction=2)).study.findings.model
     member = Member(model, None, np.arange(100))
     ratio = np.var(member.errors) / np.var(model.data.y - member.left_out)
-    assert ratio == pytest.approx(1 + 2 * np.log(10) / 100)
+    assert model.interactions and ratio == pytest.approx(
+        1 + 2 * np.log(10) * len(model.interactions) / 100
+    )
 
 
 def test_a_model_of_the_logarithm_predicts_the_mean_and_not_the_median():

@@ -5,7 +5,7 @@ import numpy as np
 from ..model.model import Model
 from ..model.terms import Curve
 from .evidence import Evidence
-from .scores import Null
+from .scores import Null, Sample
 from .selection import OCCAMS_WINDOW, Findings, Test
 from .significance import clusters_for, f_test
 
@@ -14,12 +14,12 @@ TRIED = 6  # the pairs whose products the curves mimic most, since each takes a 
 
 def product_or_curves(findings: Findings) -> Test | None:
     """The test, beside straight lines alone, of a product that then passes and fits as well."""
-    model, found = findings.model, []
-    curved = Null(model).posterior.log_prob
+    model, found, sample = findings.model, [], Sample(findings.model)
+    curved = Null(sample).posterior.log_prob
     for test in sorted(findings.pairs, key=lambda test: -_correlation(model, test))[:TRIED]:
         curves = [term for term in model.terms_within(test.inputs) if isinstance(term, Curve)]
-        null, product = Null(model, straight=curves), list(test.candidate.product)
-        (score,) = null.scores([test.candidate])
+        null, product = Null(sample, straight=curves), list(test.candidate.product)
+        (score,) = map(null.score, sample.products([test.candidate]))
         p_value, noise = f_test(score, product, clusters_for(null, test.inputs))
         evidence = Evidence.of(score, product, np.ones(len(product)), model.posterior.noise)
         beside_lines = Test(test.candidate, p_value, noise, evidence)

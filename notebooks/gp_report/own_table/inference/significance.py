@@ -22,6 +22,7 @@ from .scores import Null, Score
 
 ESTIMABLE = 1e-4  # the least share of a shape that the model must be unable to mimic
 SMOOTH_SHARE = 1 / 3  # of the residual degrees of freedom: the most that the smooth shape takes
+GREATEST_P = 0.95  # in a combination, where a p-value near 1 would cancel any evidence
 FEW_CLUSTERS = 10  # a sandwich needs about this many (Cameron and Miller, 2015)
 
 
@@ -49,7 +50,7 @@ def combined_test(score: Score, candidate: Candidate) -> Outcome:
 
 def cauchy_combination(p_values: Array, weights: Array) -> float:
     """Liu and Xie (2020). It needs no knowledge of how the tests are correlated."""
-    p_values = p_values.clip(np.finfo(float).tiny, 1 - np.finfo(float).eps)
+    p_values = p_values.clip(np.finfo(float).tiny, GREATEST_P)
     statistic = np.average(1 / np.tan(np.pi * p_values), weights=weights / weights.sum())
     return float(np.arctan2(1, statistic) / np.pi)
 

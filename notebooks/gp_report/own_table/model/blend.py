@@ -39,9 +39,8 @@ class Member:
         inside = fit.clip(max=self.model.fitted.max())
         return self.factor * likelihood.mean(inside) * (1 + fit - inside)
 
-    def predict(self, x: Array, sums: Array) -> Array:
-        """`sums` are its model's own predictions there."""
-        return self._mean(self.joint.predict(x, sums) if self.joint else sums)
+    def predict(self, x: Array) -> Array:
+        return self._mean((self.joint or self.model).predict(x))
 
 
 def _optimism(model: Model) -> float:
@@ -76,8 +75,7 @@ class Blend:
 
     def predict_with_disagreement(self, x: Array) -> tuple[Array, Array]:
         """The weighted mean (m,) of the members' predictions, and their weighted variance."""
-        sums = {model: model.predict(x) for model in {member.model for member in self.members}}
-        return self._mixed([member.predict(x, sums[member.model]) for member in self.members])
+        return self._mixed([member.predict(x) for member in self.members])
 
     def _mixed(self, means: list[Array]) -> tuple[Array, Array]:
         weights = np.array(list(self.weights.values()))

@@ -1,7 +1,6 @@
 """Gaussian processes over all the inputs at once, for what no sum of pairs can draw.
 
-One is exact on a small table. A larger table is cut into regions, each with an exact GP for what
-the sum of terms has missed there.
+One is exact on a small table. A larger table is cut into regions, each with an exact GP.
 """
 
 from collections.abc import Iterator
@@ -87,8 +86,7 @@ class JointGP:
 
     def __init__(self, kernel: Kernel, model: Model, rows: Codes) -> None:
         self.kernel, self.model, x = kernel, model, model.data.x[rows]
-        self.is_local = len(rows) > EXPERT_ROWS
-        y = model.working[rows] - (model.left_out(rows) if self.is_local else model.centre)
+        y = model.working[rows] - model.centre
         self.scale = y.std() or 1.0
         y /= self.scale
         trend = model.lines(x)
@@ -139,13 +137,12 @@ class JointGP:
             means[i : i + CACHED_ROWS] += self.kernel.shape(gaps)[0] @ node.weights
         return means
 
-    def predict(self, x: Array, sums: Array) -> Array:
-        """`sums` are the model's own predictions there."""
+    def predict(self, x: Array) -> Array:
         means = [
             self._means(self.experts, self._points(block), self.model.lines(block))
             for block in np.array_split(x, 1 + len(x) // BLOCK)
         ]
-        return (sums if self.is_local else self.model.centre) + self.scale * np.concatenate(means)
+        return self.model.centre + self.scale * np.concatenate(means)
 
 
 def _cut(points: Array) -> tuple[int, float] | None:

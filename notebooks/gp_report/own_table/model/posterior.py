@@ -7,7 +7,7 @@ here depends on the number of rows.
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import LinAlgError, cho_solve, lapack
+from scipy.linalg import LinAlgError, blas, cho_solve, lapack
 
 from gp_helpers import Array
 
@@ -53,9 +53,15 @@ class Posterior:
         """How far the data, and not the prior, decide each active coefficient: from 0 to 1."""
         return 1 - (self.root**2).sum(0) / self.scales**2
 
+    def whitened(self, features: Array) -> Array:
+        """R times the active ones among these features (k, m)."""
+        return blas.dtrmm(
+            1.0, self.root, features[self.active].T, side=1, lower=1, trans_a=1, overwrite_b=1
+        ).T
+
     def leverages(self, features: Array) -> Array:
-        """The fit's variance at these features (k, m), as a multiple of the noise's."""
-        return ((self.root @ features[self.active]) ** 2).sum(0)
+        """The fit's variance at these features, as a multiple of the noise's."""
+        return (self.whitened(features) ** 2).sum(0)
 
     def slopes(self, J: Array) -> tuple[Array, Array]:
         """The log probability's gradient, and about minus its curvature.
