@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gp_report.cli import main
 from gp_report.site import report, running
-from recipes import subjects
+from recipes import claims, subjects
 from references import sample
 
 NAMES = ["<script>alert(1)</script>", r"$\x$", '@a"b', "=1+1"]
@@ -47,6 +47,10 @@ def with_cells(monkeypatch):
         ("t.csv --exclude onne", "no column 'onne'. Did you mean 'one'?"),
         ("t.csv --group B", "Did you mean 'b'?"),
         ("years.csv", "give --header 1, or --header 0 for none"),
+        ("t.csv --weights a", "whole numbers"),
+        ("t.csv --scale log", "has no negative value"),
+        ("t.csv --pairs a z", "no column 'z'"),
+        ("t.csv --time y --response y", "name each column once"),
         ("t.csv --encoding klingon", "unknown encoding"),
         ("t.csv --inputs a y", "name each column once"),
         ("t.csv --test other.csv", "x_test has no column 'b'"),
@@ -151,6 +155,19 @@ def test_groups_exclusions_and_lines_reach_the_files(tmp_path):
     assert list(held.index) == [4, 5, *range(7, 304)]
     assert list(held.observed) == pytest.approx(list(y[held.index - 4]))
     assert 0.88 < held.observed.between(held.low, held.high).mean() < 1
+
+
+def test_exposures_times_weights_and_pairs_reach_the_fit(tmp_path, capsys):
+    x, y, keywords = claims(0, interaction=6)
+    days = pd.date_range("2020-01-01", periods=len(y))
+    table = x.assign(c=x.a[::-1].to_numpy(), y=y, years=keywords["exposure"], day=days, n=1)
+    table.to_csv("c.csv", index=False)
+    options = "--exposure years --time day --weights n --scale log --pairs a b --pairs c b"
+    assert main(["c.csv", *options.split()]) == 0
+    printed = capsys.readouterr().out
+    for said in "a and b interact", "log rate of y", "3 inputs", "In order of time":
+        assert said in printed
+    assert len(pd.read_csv("report/pairs.csv")) == 2
 
 
 def test_one_input_and_a_second_run_over_the_first(tmp_path):

@@ -4,5 +4,5 @@ import sys
 from importlib import import_module
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["search_speed", "interfaces", "verdicts", "real_tables"]:
+    for name in sys.argv[1:] or ["search_speed", "interfaces", "verdicts", "real_tables", "parts"]:
         import_module(f"benchmarks.{name}").main()

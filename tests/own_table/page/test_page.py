@@ -87,6 +87,24 @@ def test_two_outcomes_get_a_calibration_plot():
     assert "the log odds of y = 1" in repr(pictures.interactions(result)[0])
 
 
+def test_rows_that_stand_for_many_cases_are_weighed_as_those(textbook):
+    result = compare(*textbook("UCBAdmissions"), weights="Freq")
+    predicted, observed = pictures.residuals(result).panels[0].lines[1].get_data()
+    assert_allclose(observed, predicted, atol=0.03)
+    assert "24 rows (4,526 cases)" in repr(sentences.answer(result))
+    assert "commoner one would score 61%" in repr(sentences.trust(result))
+
+
+def test_on_a_links_scale_the_dots_are_on_it_too():
+    _, x, _, noise = uniform(0, 300)
+    result = compare(x, np.exp(4 * x.a * x.b + noise), scale="log")
+    ax = pictures.interactions(result)[1].panels[0]
+    assert "logarithm" in ax.get_ylabel()
+    for line, dots in zip(ax.lines, ax.collections[1::2], strict=True):
+        places, heights = dots.get_offsets().T
+        assert np.std(heights - np.interp(places, *line.get_data())) < 0.5
+
+
 def test_dates_are_written_as_dates():
     _, x, _, noise = uniform(0, 100)
     when = pd.Timestamp("2020-01-01") + pd.to_timedelta(300 * x.a, "D")

@@ -140,8 +140,10 @@ def residuals(result: Comparison) -> Picture:
 
 
 def _calibration(result: Comparison) -> Picture:
-    held, ax = held_out_outcomes(result).sort_values("predicted"), panel()
-    bins = held.groupby(np.arange(len(held)) * int(np.clip(len(held) // 25, 2, 10)) // len(held))
+    held, ax = held_out_outcomes(result), panel()
+    # Cases with the same inputs share a bin, though different folds predicted them.
+    ranks = held.predicted.groupby("setting").transform("mean").rank(method="min").to_numpy() - 1
+    bins = held.groupby(ranks * int(np.clip(len(held) // 25, 2, 10)) // len(held))
     means = bins.mean()
     sd = np.sqrt(means.predicted * (1 - means.predicted) / bins.size())
     ax.plot([0, 1], [0, 1], color=GREY, lw=0.8)

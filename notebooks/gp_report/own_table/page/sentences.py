@@ -19,23 +19,25 @@ def answer(result: Comparison) -> Text:
         f"{c.name} ({len(np.unique(v))} levels)" if c.levels else c.name
         for c, v in zip(cases.columns, cases.x.T, strict=True)
     ]
-    used = (
-        f"This rests on {counted(len(cases.y), 'row')} and {counted(len(inputs), 'input')}: "
-        f"{listed(inputs)}."
-    )
+    rows, count = counted(len(cases.y), "row"), int(result.study.counts.sum())
+    rows += f" ({counted(count, 'case')})" * (count != len(cases.y))
+    used = f"This rests on {rows} and {counted(len(inputs), 'input')}: {listed(inputs)}."
     lead, stop, rest = result.verdict.partition(" (p ")
     return Text((lead, f"{stop}{rest}".strip()), used, result.notes)
 
 
 def held_out_cases(result: Comparison) -> pd.DataFrame:
-    """The held-out rows, each as often as the cases that it stands for."""
-    return result.held_out.iloc[sample_cases(result.held_out_counts.astype(int), MOST_CASES)]
+    """The held-out rows, once for each case. Those with the same inputs share a `setting`."""
+    inputs = (result.test or result.study.cases).x
+    held = result.held_out.assign(setting=np.unique(inputs, axis=0, return_inverse=True)[1])
+    return held.iloc[sample_cases(result.held_out_counts.astype(int), MOST_CASES)]
 
 
 def held_out_outcomes(result: Comparison) -> pd.DataFrame:
     """The same for two outcomes, however they are coded: 0 or 1, and the probability of 1."""
     low, high = result.study.response.outcomes or (0, 1)
-    return (held_out_cases(result)[["observed", "predicted"]] - low) / (high - low)
+    held = held_out_cases(result).set_index("setting")
+    return (held[["observed", "predicted"]] - low) / (high - low)
 
 
 def trust(result: Comparison) -> Text:
