@@ -66,6 +66,13 @@ def test_groups_need_not_be_together_and_are_held_out_whole():
     assert_allclose(moved.held_out.predicted[own], result.held_out.predicted[own])
 
 
+def test_a_groups_own_level_is_not_learned_by_heart():
+    rng, group = np.random.default_rng(0), np.arange(400) // 10
+    x = rng.random((40, 2))[group]
+    y = x.sum(1) + rng.normal(0, 0.5, 40)[group] + rng.normal(0, 0.1, 400)
+    assert np.std(compare(x, y, group=group).predict(x) - x.sum(1)) < 0.25
+
+
 def test_the_errors_standard_error_is_between_groups():
     x, y, _, _, group = subjects(0)
     result = compare(x, y, group=group)

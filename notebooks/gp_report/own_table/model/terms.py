@@ -19,7 +19,7 @@ class Hyperprior(NamedTuple):
     width: float  # the standard deviation of its logarithm
 
 
-# The typical values are about the medians of those fitted to the benchmark's tuning tables.
+# These were chosen on the benchmark's tuning tables. Its `parts` measures what each buys on others.
 LINE = Hyperprior(0.01, 3.0)
 SMOOTH = Hyperprior(0.3, 3.0)
 LENGTH_SCALE = Hyperprior(0.3, 0.6)  # as a share of the input's range
