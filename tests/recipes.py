@@ -27,6 +27,17 @@ def planted_pairs(seed, pairs=("be",), n=400, p=6):
     return x, y
 
 
+def with_gaps(seed, interaction=0.0, correlation=0.0, n=300, p=8):
+    """Inputs of which a quarter of the cells are missing, at random."""
+    rng = np.random.default_rng([8, seed])
+    own, common = rng.normal(size=(n, p)), rng.normal(size=(n, 1))
+    x = ndtr(np.sqrt(1 - correlation) * own + np.sqrt(correlation) * common)
+    a, b = x.T[:2]
+    y = np.sin(5 * a) + np.cos(4 * b) + interaction * (a - 0.5) * (b - 0.5)
+    x[rng.random(x.shape) < 0.25] = np.nan
+    return pd.DataFrame(x, columns=list("abcdefgh"[:p])), y + rng.normal(0, NOISE_SD, n)
+
+
 def compare_additive(kind, seed):
     """The result for a table with no interaction."""
     if kind in WITH_KEYWORDS:
@@ -143,6 +154,7 @@ SPECIAL = {
     "a 2 × 2 design of 8 rows": two_by_two,
     "whole-number scores": whole_scores,
     "a 0/1 response": outcomes,
+    "correlated inputs, a quarter missing": lambda seed: with_gaps(seed, correlation=0.7, p=2),
     "monthly rows, AR(1) noise": monthly,
     "30 subjects with their own slopes": subjects,
 }

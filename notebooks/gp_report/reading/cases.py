@@ -1,6 +1,6 @@
 """A user's table -> the cases to fit, with a note of everything that was left out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-from ..display.numerals import counted, exact, listed, spans
-from .frames import BLANK, as_frame, one_column, require, typed
+from ..display.numerals import counted, exact, listed
+from .copies import originals
+from .frames import as_frame, is_text, one_column, places, require, typed
+from .missing import Missing, blanked, codes_among
 from .roles import is_same, role_columns, role_values
-from .variables import Column, as_responses, as_target
+from .variables import Column, as_responses, as_target, may_be_coded
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 50
+NEARLY_ALL = 0.8  # of a column's texts: if so many differ, they name the rows
 ROLES = {
     "group": "it names the groups.",
     "weights": "it holds the weights.",
@@ -26,22 +29,30 @@ TO_KEEP = "To keep it, name it in keep= (or among the inputs, for a file)."
 
 @dataclass(frozen=True)
 class Cases:
-    """Complete training cases, and how to read other rows in the same way."""
+    """The rows that have a response, and how to read other rows in the same way."""
 
-    x: Array
+    x: Array  # NaN where a number is missing
     y: Array
     roles: dict[str, Array]  # each row's group, time, weights and exposure, where they are given
     index: pd.Index  # what the user's table calls each row
+    originals: NDArray[np.intp]  # a number that a row shares only with its copies
     columns: list[Column]
     target: Column
     notes: list[str]
     offered: list[str]  # every column of the table, used or not
     named: bool  # whether the names are the user's
     role_names: dict[str, str]  # of the roles that are columns of the table
+    missing: Missing | None  # the user's own codes
 
     @classmethod
     def of(
-        cls, x: Any, y: Any, group: Any = None, keep: Collection[str] = (), **roles: Any
+        cls,
+        x: Any,
+        y: Any,
+        group: Any = None,
+        keep: Collection[str] = (),
+        missing: Missing | None = None,
+        **roles: Any,
     ) -> Cases:
         frame, named = as_frame(x, "x")
         if len(frame) > MAX_ROWS:
@@ -49,59 +60,104 @@ class Cases:
         keep = [keep] if isinstance(keep, str) else list(keep)
         require(keep, frame.columns, "x")
         notes, keep = list(frame.attrs.get("notes", [])), keep + frame.attrs.get("keep", [])
-        response = typed(one_column(y, len(frame), "y"))
-        target, given = as_target(response), role_columns(frame, roles | {"group": group})
+        missing = (
+            frame.attrs.get("missing") if missing is None else list(np.array(missing, object).flat)
+        )
+        response = typed(blanked(one_column(y, x, frame.index, "y"), missing, notes))
+        given = role_columns(x, frame, roles | {"group": group})
         names = {
             role: str(column.name)
             for role, column in given.items()
             if column.name in frame and is_same(column, frame[column.name])
         }
+        target = as_target(response)
+        responses = as_responses(target, response)
 
         inputs, taken = {}, {names[role]: ROLES[role] for role in ROLES if role in names}
         for name in frame.columns.drop(frame.attrs.get("not_inputs", []), errors="ignore"):
-            column, is_wanted = typed(frame[name]), name in keep or frame.shape[1] == 1
-            if reason := taken.get(name) or _unusable(column, given.get("group"), is_wanted):
+            column = typed(blanked(frame[name], missing, notes))
+            is_wanted = name in keep or frame.shape[1] == 1
+            reason = taken.get(name) or _unusable(column, responses, given.get("group"), is_wanted)
+            if reason:
                 notes.append(f"Left out {name}: {reason}")
             else:
                 inputs[name] = Column.of(column), column
-        columns = [column for column, _ in inputs.values()]
-        notes += [f"{c.name} is measured in days since 1970." for c in columns if c.is_date]
-        notes += [
-            f"Empty cells of {c.name} count as a level."
-            for c in columns
-            if BLANK in (c.levels or [])
-        ]
-        if not columns:
+        if not inputs:
             raise ValueError(f"there is no input. {' '.join(notes)}")
-        if len(columns) > MAX_INPUTS:
-            raise ValueError(
-                f"{len(columns)} inputs is over the limit of {MAX_INPUTS}: choose some"
-            )
+        if len(inputs) > MAX_INPUTS:
+            raise ValueError(f"{len(inputs)} inputs is over the limit of {MAX_INPUTS}: choose some")
 
-        values = np.column_stack([column.values(cells) for column, cells in inputs.values()])
-        responses, offered = as_responses(target, response), list(frame.columns)
-        roles = {role: role_values(role, column) for role, column in given.items()}
         cases = cls(
-            values, responses, roles, frame.index, columns, target, notes, offered, named, names
+            x=np.column_stack([column.values(cells) for column, cells in inputs.values()]),
+            y=responses,
+            roles={r: role_values(r, blanked(column, missing, [])) for r, column in given.items()},
+            index=frame.index,
+            originals=np.arange(len(frame)),
+            columns=[column for column, _ in inputs.values()],
+            target=target,
+            notes=notes,
+            offered=list(frame.columns),
+            named=named,
+            role_names=names,
+            missing=missing,
         )
-        return cases._complete("row")._checked()
+        cases = cases._without_codes()._with_a_response("row")._with_copies()._checked()
+        notes += cases._remarks()
+        return cases
 
     def subset(self, rows: np.ndarray) -> Cases:
-        roles = {role: values[rows] for role, values in self.roles.items()}
-        return replace(self, x=self.x[rows], y=self.y[rows], roles=roles, index=self.index[rows])
+        arrays = {name: getattr(self, name)[rows] for name in ("x", "y", "index", "originals")}
+        return replace(self, roles={role: v[rows] for role, v in self.roles.items()}, **arrays)
 
-    def _complete(self, noun: str) -> Cases:
-        missing = np.isnan(np.column_stack([self.x, self.y, *self.roles.values()])).any(1)
-        if missing.any():
-            count, places = counted(int(missing.sum()), noun), self.places(np.flatnonzero(missing))
-            self.notes.append(f"Left out {count} with a missing value: {places}.")
-        return self.subset(~missing)
+    def _without_codes(self, beside: Cases | None = None) -> Cases:
+        """Unless the user gave the codes, each column's are found from it and the one `beside`."""
+        if self.missing is not None:
+            return self
+        table, columns = np.column_stack([self.x, self.y]), [*self.columns, self.target]
+        pooled = np.vstack([table, np.column_stack([beside.x, beside.y])]) if beside else table
+        for j, column in enumerate(columns):
+            if column.is_number and (codes := codes_among(pooled[:, j])):
+                columns[j] = replace(column, codes=tuple(codes))
+                if len(rows := np.flatnonzero(np.isin(table[:, j], codes))):
+                    table[rows, j] = np.nan
+                    self.notes.append(
+                        f"Read {listed(map(exact, codes))} in {column.name} as a code for missing, "
+                        f"at {places(self.index[rows])}. To change the codes, give missing= "
+                        "(--missing)."
+                    )
+        *inputs, target = columns
+        return replace(self, x=table[:, :-1], y=table[:, -1], columns=inputs, target=target)
+
+    def _with_a_response(self, noun: str) -> Cases:
+        """A response says nothing without its weight or its exposure."""
+        sizes = {role: self.roles[role] for role in ("weights", "exposure") if role in self.roles}
+        kept = np.ones(len(self.y), bool)
+        for name, values in ({self.response: self.y} | sizes).items():
+            if len(rows := np.flatnonzero(np.isnan(values) & kept)):
+                kept[rows], count = False, counted(len(rows), noun)
+                self.notes.append(f"Left out {count} with no {name}: {self.places(rows)}.")
+        return self.subset(kept)
+
+    def _with_copies(self) -> Cases:
+        numbers = np.arange(len(self.y))
+        if not pd.Index(self.y).is_unique:
+            order, settings = self._sorted(numbers), np.column_stack([*self.roles.values(), self.x])
+            numbers[order] = order[originals(settings[order], self.y[order])]
+        if len(copies := np.flatnonzero(numbers != np.arange(len(numbers)))):
+            self.notes.append(
+                f"Whole rows repeat far more often than the rounding of {self.response} explains, "
+                "so each counts once in the fit. (If they are separate cases, give each row once, "
+                "with their number in weights=.) The copies are still scored: "
+                f"{self.places(copies)}."
+            )
+        return replace(self, originals=numbers)
 
     def _checked(self) -> Cases:
         """A designed experiment repeats its settings, so it can do with fewer rows."""
         used = self.subset(self.count)
         n, p = used.x.shape
-        measured = sum(2 * len(np.unique(column)) > n for column in used.x[:200].T)
+        distinct = pd.DataFrame(used.x).nunique()
+        measured = int((2 * distinct > n).sum())
         needed = max(4, p + 1, 10 * bool(measured), 3 * measured)
         if n < needed:
             raise ValueError(f"too few rows: {n} usable, and these inputs need {needed}")
@@ -109,8 +165,8 @@ class Cases:
             raise ValueError(
                 f"the response {self.response!r} is constant: there is nothing to explain"
             )
-        if not np.ptp(used.x, axis=0).any():
-            raise ValueError("no input varies in the rows that are complete")
+        if distinct.max() < 2:
+            raise ValueError("no input varies in the rows that have a response")
         if "group" in self.roles and np.ptp(used.roles["group"]) == 0:
             raise ValueError("every row is in the same group")
         if len(rows := np.flatnonzero((self.roles.get("exposure") == 0) & (self.y != 0))):
@@ -119,15 +175,52 @@ class Cases:
             )
         return self
 
+    def _remarks(self) -> Iterator[str]:
+        each = list(zip(self.columns, self.x.T, strict=True))
+        for column, values in [*each, (self.target, self.y)]:
+            yield from column.notes(values)
+        if len(rows := np.flatnonzero(np.isnan(self.x).any(1))):
+            names = listed(column.name for column, values in each if np.isnan(values).any())
+            yield (
+                f"Kept {counted(len(rows), 'row')} with gaps in {names}. The fit averages over "
+                f"what each missing value could be: {self.places(rows)}."
+            )
+        if coded := [c.name for c, values in each if c.is_number and may_be_coded(values)]:
+            yield (
+                f"The few whole numbers in {listed(coded)} are taken as amounts. If they are codes "
+                'for classes, declare that with .astype("category") (--categories).'
+            )
+        if self.target.is_number and "exposure" not in self.roles and may_be_coded(self.y):
+            yield (
+                f"The few whole numbers in {self.response} are taken as amounts. If they are codes "
+                "for classes with no order, ask about one class at a time, as yes or no."
+            )
+
     @property
-    def count(self) -> NDArray[np.bool_]:
-        """Which rows count: those with no weight or no exposure say nothing."""
+    def are_originals(self) -> NDArray[np.bool_]:
+        """One row among each set of copies."""
+        return ~pd.Index(self.originals).duplicated()
+
+    @property
+    def are_informative(self) -> NDArray[np.bool_]:
+        """Rows with no weight or no exposure say nothing."""
         ones = np.ones(len(self.y))
         return self.roles.get("weights", ones) * self.roles.get("exposure", ones) > 0
 
-    def shuffled(self) -> NDArray[np.intp]:
-        """The rows in a random order that depends only on what they hold, not on their places."""
-        order = np.lexsort([self.y, *self.roles.values(), *self.x.T])
+    @property
+    def count(self) -> NDArray[np.bool_]:
+        """Which rows the fit uses."""
+        return self.are_originals & self.are_informative
+
+    def _sorted(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """By what they hold. Only between identical rows do their labels decide."""
+        labels = pd.factorize(self.index, sort=True)[0]
+        keys = labels, self.y, *self.roles.values(), *self.x.T
+        return rows[np.lexsort([key[rows] for key in keys])]
+
+    def shuffled(self, among: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """Those rows in a random order that depends only on what they hold, not on their places."""
+        order = self._sorted(np.flatnonzero(among))
         return order[np.random.default_rng(0).permutation(len(order))]
 
     @property
@@ -144,12 +237,7 @@ class Cases:
         return f"{self.response} = {(self.target.levels or [exact(self.y.max())])[-1]}"
 
     def places(self, rows: Collection[int]) -> str:
-        """Rows as their owner knows them: by line in a file, or by a table's index."""
-        labels = self.index[list(rows)]
-        if labels.dtype.kind in "iu":
-            return spans(labels, "line" if labels.name == "line" else "row")
-        more = [f"{len(labels) - 12:,} more"] * (len(labels) > 12)
-        return f"row{'s' * (len(labels) > 1)} {listed([*map(str, labels[:12]), *more])}"
+        return places(self.index[np.asarray(rows)])
 
     def pairs_named(
         self, pairs: Collection[Collection[str]] | None
@@ -170,19 +258,21 @@ class Cases:
                 raise ValueError(f"{name} has {frame.shape[1]} columns, not {len(self.offered)}")
             frame.columns = self.offered if frame.shape[1] == len(self.offered) else self.inputs
         require(self.inputs, frame.columns, name)
-        return np.column_stack([column.values(frame[column.name]) for column in self.columns])
+        cells = (blanked(frame[name], self.missing, []) for name in self.inputs)
+        return np.column_stack(list(map(Column.values, self.columns, cells, strict=True)))
 
     def test_cases(self, x: Any, y: Any) -> Cases:
-        """The complete rows of a test table. Its notes say what was left out of it."""
+        """The rows of a test table. Its notes say what was left out of it."""
         inputs, index = self.inputs_of(x, "x_test"), as_frame(x, "x_test")[0].index
-        responses = as_responses(self.target, one_column(y, len(inputs), "y_test"))
+        response = blanked(one_column(y, x, index, "y_test"), self.missing, [])
         roles = self.roles_of(x, "x_test")
         if "exposure" in self.roles.keys() - roles.keys():
             raise ValueError("x_test needs its own exposure: give it as a column of both tables")
-        test = replace(self, x=inputs, y=responses, roles=roles, index=index, notes=[])
-        test = test._complete("test row")
+        test = replace(self, x=inputs, y=as_responses(self.target, response), roles=roles, notes=[])
+        test = replace(test, index=index, originals=np.arange(len(index)))
+        test = test._without_codes(beside=self)._with_a_response("test row")
         if len(test.y) < 2:
-            raise ValueError("the test table needs at least two complete rows")
+            raise ValueError("the test table needs at least two rows with a response")
         return test
 
     def roles_of(self, x: Any, name: str) -> dict[str, Array]:
@@ -192,20 +282,24 @@ class Cases:
         return {role: role_values(role, frame[name]) for role, name in names if name in frame}
 
 
-def _unusable(column: pd.Series, group: pd.Series | None, wanted: bool) -> str:
+def _unusable(column: pd.Series, y: Array, group: pd.Series | None, wanted: bool) -> str:
     """Why a column is no input; empty if it is one."""
-    n, distinct, is_text = len(column), column.nunique(), column.dtype.kind == "O"
-    if distinct + (is_text and column.hasnans) < 2:
+    distinct = column.nunique()
+    if distinct + (is_text(column) and column.hasnans) < 2:
         return "it is empty or never varies. To keep it, add rows in which it differs."
-    if group is not None and is_text and is_same(column, group):
+    if group is not None and is_text(column) and is_same(column, group):
         return ROLES["group"]
     if wanted:
         return ""
-    if is_text and distinct > 0.8 * column.count():
+    if is_text(column) and distinct > NEARLY_ALL * column.count():
         return f"nearly every row has a different text, as an identifier does. {TO_KEEP}"
-    if not is_text and column.count() < n / 2:
-        return f"it is missing in most rows. {TO_KEEP}"
-    may_count = column.dtype.kind in "iuf" and distinct == n and column.min() in (0, 1)
-    if may_count and (np.diff(np.sort(column)) == 1).all():
-        return f"it counts the rows, as an identifier does. {TO_KEEP}"
+    if column.dtype.kind in "iuf" and distinct == len(column) and _is_rank(column, y):
+        return f"it only numbers the rows in order of the response. {TO_KEEP}"
     return ""
+
+
+def _is_rank(column: pd.Series, y: Array) -> bool:
+    if column.min() not in (0, 1) or (np.diff(np.sort(column)) != 1).any():
+        return False
+    in_order = pd.Series(y[np.argsort(column.to_numpy())]).dropna()
+    return in_order.is_monotonic_increasing or in_order.is_monotonic_decreasing

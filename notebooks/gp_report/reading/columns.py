@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "--", "?"}
+FEW_LEVELS = 12  # a column with more distinct values than this holds measurements
 # Signs that do not change a number's meaning within one column.
 TIDY = str.maketrans({"−": "-", "．": ".", **dict.fromkeys("$€£%\u00a0\u202f’'")})
 ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # (1.5) and 1.5- are negative

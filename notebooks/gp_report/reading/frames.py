@@ -1,17 +1,20 @@
-"""Arrays, lists, and pandas or polars tables -> DataFrames with typed columns."""
+"""Arrays, lists, and pandas, polars or Arrow tables -> DataFrames with typed columns."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from gp_helpers import Array
 
+from ..display.numerals import listed, spans
 from .columns import typed_column
 
 BLANK = "(blank)"
+MOST_NAMED = 12
 
 
 def as_frame(x: Any, name: str) -> tuple[pd.DataFrame, bool]:
@@ -20,6 +23,8 @@ def as_frame(x: Any, name: str) -> tuple[pd.DataFrame, bool]:
     if type(x).__module__.startswith("polars"):
         columns = x.get_columns() if hasattr(x, "get_columns") else [x]
         x = {column.name or 0: _from_polars(column) for column in columns}
+    elif hasattr(x, "to_pandas"):  # as Arrow's tables and arrays have
+        x = x.to_pandas()
     elif not isinstance(x, dict) and np.ndim(x) not in (1, 2):
         raise ValueError(f"{name} must be a table, with a row for each case")
     frame = pd.DataFrame(x)
@@ -33,24 +38,37 @@ def as_frame(x: Any, name: str) -> tuple[pd.DataFrame, bool]:
 
 
 def _from_polars(column: Any) -> pd.Series:
-    declared = str(column.dtype).startswith(("Categorical", "Enum"))
-    return pd.Series(column.to_numpy(), dtype="category" if declared else None)
+    kind, cells = type(column.dtype).__name__, pd.Series(column.to_numpy())
+    if kind == "Enum":
+        return cells.astype(pd.CategoricalDtype(column.dtype.categories.to_list()))
+    return cells.astype("category") if kind == "Categorical" else cells
 
 
-def one_column(values: Any, rows: int, name: str) -> pd.Series:
+def one_column(values: Any, x: Any, index: pd.Index, name: str) -> pd.Series:
+    """A value for each row of x, whose frame has that index."""
     frame, named = as_frame(values, name)
-    if frame.shape != (rows, 1):
+    if frame.shape != (len(index), 1):
         raise ValueError(
-            f"{name} has shape {frame.shape}, but the inputs need {rows} rows, 1 column"
+            f"{name} has shape {frame.shape}, but the inputs need {len(index)} rows, 1 column"
         )
-    return frame.iloc[:, 0].rename(frame.columns[0] if named else name)
+    have_indexes = all(isinstance(one, pd.Series | pd.DataFrame) for one in (x, values))
+    if have_indexes and not frame.index.equals(index):
+        raise ValueError(
+            f"the index of {name} differs from that of the inputs, so their rows may not match. "
+            f"Take both from one table, or pass {name}.to_numpy() to match them by position"
+        )
+    return frame.iloc[:, 0].set_axis(index).rename(frame.columns[0] if named else name)
+
+
+def is_text(column: pd.Series) -> bool:
+    return column.dtype.kind in "OUS"
 
 
 def typed(column: pd.Series) -> pd.Series:
     """Text that spells numbers or dates becomes them. A declared category stays one."""
-    if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
+    if not is_text(column) or isinstance(column.dtype, pd.CategoricalDtype):
         return column
-    return typed_column(column.reset_index(drop=True)).set_axis(column.index)
+    return typed_column(column.astype(object).reset_index(drop=True)).set_axis(column.index)
 
 
 def as_numbers(column: pd.Series) -> Array | None:
@@ -71,9 +89,19 @@ def as_labels(column: pd.Series) -> pd.Categorical:
     """Each cell's level as text, so that 2, 2.0 and "2" agree. Declared levels keep their order."""
     values = pd.Categorical(column).remove_unused_categories()
     texts = [f"{v:.15g}" if isinstance(v, float) else str(v).strip() for v in values.categories]
-    texts = [text or BLANK for text in texts] + [BLANK]  # a missing cell's code is -1
+    texts = [normalize("NFC", text) or BLANK for text in texts] + [
+        BLANK
+    ]  # a missing cell's code is -1
     places, levels = pd.factorize(np.array(texts, object))
     return pd.Categorical.from_codes(places[values.codes], levels).remove_unused_categories()
+
+
+def places(labels: pd.Index) -> str:
+    """Rows as their owner knows them: by line in a file, or by a table's index."""
+    if labels.dtype.kind in "iu":
+        return spans(labels, "line" if labels.name == "line" else "row")
+    more = [f"{len(labels) - MOST_NAMED:,} more"] * (len(labels) > MOST_NAMED)
+    return f"row{'s' * (len(labels) > 1)} {listed([*map(str, labels[:MOST_NAMED]), *more])}"
 
 
 def require(names: Iterable[str], among: Iterable[str], table: str = "the table") -> None:

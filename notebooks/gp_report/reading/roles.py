@@ -8,24 +8,23 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from .frames import BLANK, as_labels, as_numbers, one_column, require, typed
+from .frames import as_labels, as_numbers, one_column, require, typed
 
 
-def role_columns(frame: pd.DataFrame, given: Mapping[str, Any]) -> dict[str, pd.Series]:
+def role_columns(x: Any, frame: pd.DataFrame, given: Mapping[str, Any]) -> dict[str, pd.Series]:
     """Each role's column. It is given by name or by its values, or else by `load_columns`."""
     given = frame.attrs.get("roles", {}) | {role: v for role, v in given.items() if v is not None}
     require([value for value in given.values() if isinstance(value, str)], frame.columns, "x")
     return {
-        role: frame[value] if isinstance(value, str) else one_column(value, len(frame), role)
+        role: frame[value] if isinstance(value, str) else one_column(value, x, frame.index, role)
         for role, value in given.items()
     }
 
 
 def role_values(role: str, column: pd.Series) -> Array:
-    """Numbers, with NaN where one is missing."""
+    """Numbers, with NaN where one is missing. The rows that name no group form one."""
     if role == "group":
-        labels = as_labels(column)
-        return np.where(labels == BLANK, np.nan, labels.codes)
+        return as_labels(column).codes.astype(float)
     values = as_numbers(typed(column))
     if values is None:
         kind = "numbers or dates" if role == "time" else "numbers"

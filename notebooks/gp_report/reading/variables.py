@@ -1,14 +1,18 @@
 """One input or the response: its name and levels, and its cells as numbers to fit."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
 
 from gp_helpers import Array
 
+from ..display.numerals import listed
+from .columns import FEW_LEVELS, is_missing
 from .frames import BLANK, as_labels, as_numbers, typed
+
+RARE = 1 / 5  # of the rows of a level that is spelt almost alike
 
 
 @dataclass(frozen=True)
@@ -17,16 +21,22 @@ class Column:
 
     name: str
     levels: list[str] | None = None
-    is_date: bool = False
+    kind: str = "f"  # NumPy's: "M" for dates, "m" for durations
+    codes: tuple[float, ...] = ()  # numbers that stand for a missing one
 
     @classmethod
     def of(cls, column: pd.Series) -> Column:
         if column.dtype.kind in "iufmM":
-            return cls(str(column.name), is_date=column.dtype.kind == "M")
-        # A rare "South" or "south." beside a common "south" is a slip of the keys.
-        counts = as_labels(column).value_counts()
-        usual = counts.groupby(counts.index.map(_plain), observed=True).transform("max")
-        return cls(str(column.name), list(counts.index[5 * counts > usual]))
+            return cls(str(column.name), kind=column.dtype.kind)
+        return cls(str(column.name), list(as_labels(column).categories))
+
+    @property
+    def is_date(self) -> bool:
+        return self.kind == "M"
+
+    @property
+    def is_number(self) -> bool:
+        return self.levels is None and self.kind not in "mM"
 
     def values(self, column: pd.Series) -> Array:
         if self.levels is None:
@@ -34,28 +44,48 @@ class Column:
             values = as_numbers(typed(column.astype(object) if is_declared else column))
             if values is None:
                 raise ValueError(f"column {self.name!r} holds text, where the fit had numbers")
-            return values
+            return np.where(np.isin(values, self.codes), np.nan, values)
         if self.levels[:2] == ["False", "True"] and column.dtype.kind in "iuf":
             column = column.map({0: False, 1: True})
-        places = {spell(level): k for spell in (_plain, str) for k, level in enumerate(self.levels)}
         labels = as_labels(column)
-        known = [places.get(label, places.get(_plain(label), -1)) for label in labels.categories]
-        return np.array(known, float)[labels.codes]
+        return pd.Index(self.levels).get_indexer(labels.categories).astype(float)[labels.codes]
+
+    def notes(self, values: Array) -> Iterator[str]:
+        """What its owner may not expect of how it is read."""
+        if self.kind in "mM":
+            yield f"{self.name} is measured in days{' since 1970' * self.is_date}."
+        if self.levels is None:
+            return
+        if BLANK in self.levels:
+            yield f"Empty cells of {self.name} count as a level."
+        known = values[~np.isnan(values)].astype(int)
+        counts = pd.Series(np.bincount(known, minlength=len(self.levels)), self.levels)
+        alike = counts.groupby(counts.index.str.casefold().str.rstrip("."))
+        usual = alike.transform("idxmax")[counts < RARE * alike.transform("max")]
+        if len(usual):
+            pairs = listed(f"{rare!r} beside {common!r}" for rare, common in usual.head().items())
+            yield f"{self.name} has {pairs}. They stay apart: if that is a slip, mend the table."
 
 
-def _plain(level: str) -> str:
-    """Short codes keep their case, as the genotypes Aa and aa must."""
-    return normalize("NFKC", level).casefold().rstrip(".") if len(level) > 3 else level
+def may_be_coded(values: Array) -> bool:
+    """Whether these run 1, 2, 3, … or 0, 1, 2, … over a few values, as codes for classes do."""
+    distinct = np.unique(values[~np.isnan(values)])
+    is_few = 2 < len(distinct) <= min(FEW_LEVELS, len(values) / 2)
+    return is_few and distinct[0] in (0, 1) and bool((np.diff(distinct) == 1).all())
 
 
 def as_target(response: pd.Series) -> Column:
     """A response is numbers, or two outcomes of which the second counts as 1."""
     target = Column.of(response)
     if target.levels is not None:
-        target = replace(target, levels=[level for level in target.levels if level != BLANK])
+        levels = [level for level in target.levels if level != BLANK]
+        if len(levels) > 2:  # as R writes NA beside yes and no
+            levels = [level for level in levels if not is_missing(level)]
+        target = replace(target, levels=levels)
     if target.is_date or len(target.levels or []) > 2:
+        some = f": it has {listed(map(repr, target.levels[:5]))}" if target.levels else ""
         raise ValueError(
-            f"the response {target.name!r} holds neither numbers nor just two outcomes"
+            f"the response {target.name!r} holds neither numbers nor just two outcomes{some}"
         )
     return target
 

@@ -16,6 +16,7 @@ from gp_report.own_table.model import model as model_module
 from gp_report.own_table.model import noise as noise_module
 from gp_report.own_table.model import posterior
 from gp_report.own_table.model.axes import Category, Number
+from gp_report.own_table.model.gaps import Gaps
 from gp_report.own_table.model.likelihoods import Bernoulli, Likelihood, Poisson
 from gp_report.own_table.model.model import Data, Model
 from gp_report.own_table.model.noise import Layout, Noise
@@ -33,7 +34,7 @@ def exact(monkeypatch):
 
 def additive(x, y, likelihood=None, sizes=None):
     ones = np.ones(len(y))
-    data = Data([Number(v, ones) for v in x.T], x, y, ones if sizes is None else sizes)
+    data = Data(Gaps([Number(v, ones) for v in x.T], x, ones), y, ones if sizes is None else sizes)
     return Model.additive(data, likelihood or Likelihood(), Noise(Layout(ones), ones))
 
 
@@ -41,7 +42,9 @@ def fitted(noise=None):
     x, y = sample(60, 3, interaction=1)
     x[:, 1] = np.floor(4 * x[:, 1])
     axes = [Number(x[:, 0], ONES), Category(x[:, 1], ONES), Number(x[:, 2], ONES)]
-    model = Model.additive(Data(axes, x, y, ONES), Likelihood(), noise or Noise(Layout(ONES), ONES))
+    model = Model.additive(
+        Data(Gaps(axes, x, ONES), y, ONES), Likelihood(), noise or Noise(Layout(ONES), ONES)
+    )
     return x, y, model.plus([interaction((0, 2), axes), interaction((0, 1), axes)])
 
 

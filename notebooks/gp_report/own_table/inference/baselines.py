@@ -18,14 +18,14 @@ MOST_CASES = 100_000  # where weights make them more than the rows
 
 
 class Baselines:
-    """They take only numbers, so each level of a category stands for its mean response.
+    """They take only numbers, so each level of a category stands for its mean response, and a
+    missing number for its column's mean.
 
     They take no weights, so a row is repeated for each case. Given an exposure, they fit the rate.
     """
 
     def __init__(self, cases: Cases, response: Response) -> None:
-        cases = cases.subset(cases.count)
-        cases = cases.subset(cases.shuffled())
+        cases = cases.subset(cases.shuffled(cases.count))
         counts = response.modelled(cases.y, cases.roles)[2].astype(int)
         cases = cases.subset(sample_cases(counts, max(MOST_CASES, len(counts))))
         self.level_means, y = {}, cases.y / cases.roles.get("exposure", 1)
@@ -34,6 +34,7 @@ class Baselines:
                 codes, count = cases.x[:, j].astype(int), len(column.levels) + 1
                 sums, counts = np.bincount(codes, y, count), np.bincount(codes, minlength=count)
                 self.level_means[j] = (sums + y.mean()) / (counts + 1)
+        self.centres = np.nansum(cases.x, axis=0) / (~np.isnan(cases.x)).sum(0).clip(min=1)
         x = self._numbers(cases.x)
         p, scaling = x.shape[1], Scaling.standard(x, y)
         # Several starts for each of many inputs would take minutes.
@@ -43,7 +44,7 @@ class Baselines:
         self.spline = Spline(x, y)
 
     def _numbers(self, x: Array) -> Array:
-        x = x.copy()
+        x = np.where(np.isnan(x), self.centres, x)
         for j, means in self.level_means.items():
             x[:, j] = means[x[:, j].astype(int)]
         return x

@@ -1,6 +1,6 @@
 """`compare`: does the response add up over its inputs, and if not, which of them interact?"""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -36,6 +36,7 @@ def compare(
     exposure: Any = None,
     pairs: Collection[Collection[str]] | None = None,
     scale: str | None = None,
+    missing: Collection[float | str] | None = None,
 ) -> Comparison:
     """Fit y (n,) on the table x (n, p), and test each pair of inputs for interaction.
 
@@ -50,10 +51,13 @@ def compare(
 
     `pairs`, such as [("a", "b")], are the only ones to test. `scale` is the one on which to test:
     "recorded", "log" or "log odds".
+
+    `missing` are the values that stand for a missing one, wherever they are. By default they are
+    99, 999, 9999 and so on, of either sign, where they lie beyond the rest of their column.
     """
     if (x_test is None) != (y_test is None):
         raise ValueError("give both x_test and y_test, or neither")
-    cases = Cases.of(x, y, group, keep, time=time, weights=weights, exposure=exposure)
+    cases = Cases.of(x, y, group, keep, missing, time=time, weights=weights, exposure=exposure)
     test = None if x_test is None else cases.test_cases(x_test, y_test)
     response = Response.of(cases.y, cases.roles, scale)
     return Comparison(Study(cases, response, cases.pairs_named(pairs)), test)
@@ -64,7 +68,7 @@ class Comparison:
 
     def __init__(self, study: Study, test: Cases | None) -> None:
         self.study, self.test = study, test
-        self.cases = study.cases.subset(np.sort(study.rows))
+        self.cases = study.used
         with one_blas_thread():
             self.notes = study.cases.notes + notes(study) + (test.notes if test else [])
         self.p_value = study.findings.p_value
@@ -103,8 +107,9 @@ class Comparison:
             return verdict(self.study, self.pairs, self.triples)
 
     def predict(self, x: Any) -> Array:
-        """Means (m,): for two outcomes, probabilities. A row with a missing number gets NaN."""
-        return self._where_complete(x, lambda inputs, _: self.chosen.predict(inputs), ())
+        """Means (m,): for two outcomes, probabilities. A missing input is averaged over."""
+        with one_blas_thread():
+            return self.chosen.predict(self.cases.inputs_of(x, "x"))
 
     def interval(self, x: Any, level: float = 0.95) -> Array:
         """Limits (m, 2) that hold a new response with this probability.
@@ -114,21 +119,8 @@ class Comparison:
         if not 0 < level < 1:
             raise ValueError(f"level must be between 0 and 1, not {level}")
         sizes = self.study.response.sizes(self.cases.roles_of(x, "x"))
-
-        def limits(inputs: Array, rows: np.ndarray) -> Array:
-            return self.chosen.interval(inputs, level, None if sizes is None else sizes[rows])
-
-        return self._where_complete(x, limits, (2,))
-
-    def _where_complete(
-        self, x: Any, work: Callable[[Array, np.ndarray], Array], shape: tuple
-    ) -> Array:
-        inputs = self.cases.inputs_of(x, "x")
-        complete, values = ~np.isnan(inputs).any(1), np.full((len(inputs), *shape), np.nan)
-        if complete.any():
-            with one_blas_thread():
-                values[complete] = work(inputs[complete], complete)
-        return values
+        with one_blas_thread():
+            return self.chosen.interval(self.cases.inputs_of(x, "x"), level, sizes)
 
     @cached_property
     def held_out(self) -> pd.DataFrame:
@@ -154,7 +146,7 @@ class Comparison:
     def held_out_counts(self) -> Array:
         """How many cases each of those rows stands for."""
         rows = self.test or self.study.cases
-        return self.study.response.modelled(rows.y, rows.roles)[2] * rows.count
+        return self.study.response.modelled(rows.y, rows.roles)[2] * rows.are_informative
 
     @cached_property
     def baselines(self) -> Baselines:
@@ -180,7 +172,10 @@ class Comparison:
         predicted = dict(zip(names, columns.T, strict=True))
         predicted[BLEND] = self.held_out.predicted.to_numpy()
         residuals = {name: rows.y - values for name, values in predicted.items()}
-        return Scores(residuals, self.held_out_counts, clusters_of(self.study, rows))
+        clusters = clusters_of(self.study, rows)
+        if clusters is None and not rows.are_originals.all():
+            clusters = np.unique(rows.originals, return_inverse=True)[1]
+        return Scores(residuals, self.held_out_counts, clusters)
 
     @property
     def table(self) -> pd.DataFrame:

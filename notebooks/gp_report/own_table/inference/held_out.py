@@ -31,7 +31,7 @@ def clusters_of(study: Study, cases: Cases) -> Codes | None:
 
 
 def _runs(when: Array) -> Codes:
-    times, steps = np.unique(when, axis=0, return_inverse=True)
+    times, steps = np.unique(np.nan_to_num(when, nan=np.inf), axis=0, return_inverse=True)
     return steps * min(RUNS, len(times)) // len(times)
 
 
@@ -39,7 +39,10 @@ def folds(study: Study) -> Codes:
     """Each row's. Given times, a fold is one stretch of them, since a curve could bridge a gap."""
     cases, clusters = study.cases, clusters_of(study, study.cases)
     if clusters is None:
-        return np.argsort(cases.shuffled()) % FOLDS
+        order = cases.shuffled(cases.are_originals)
+        fold = np.zeros(len(cases.y), np.intp)
+        fold[cases.originals[order]] = np.arange(len(order)) % FOLDS
+        return fold[cases.originals]
     count = clusters.max() + 1
     if "group" in cases.roles:
         return np.random.default_rng(0).permutation(count)[clusters] % FOLDS

@@ -7,19 +7,20 @@ from scipy.special import expit, ndtri
 
 from gp_helpers import Array
 
+from ...tails import beyond_the_tail
 from ..model.axes import Codes
 from ..model.likelihoods import Bernoulli
 from ..model.model import Model
 from ..model.noise import Layout, Noise
 from ..model.search import LEAST_NOISE
 from ..model.spread import Spread
-from ..model.tails import beyond_the_tail
 from .candidates import Candidate
 from .selection import LEVEL, grow
 from .timelines import Timeline, neighbours_z
 
-REFITS = 3  # an outlier first spoils the fit that its error is judged by
+IGNORED = 1e15  # times a typical row's noise: a row with this much has no pull
 EXPLAINED = 0.5  # an interaction that halves a far row's left-out error accounts for it
+OWN_FIT = 0.9  # a leverage past which a row is fitted by itself, and not by the others
 SHARES = expit(np.arange(-3.0, 5))  # from 0.05 to 0.98, even in log odds
 PERSISTENCES = np.append(0, expit(np.arange(-1.0, 7, 0.75)))  # to 0.998
 NOISE_ROWS = 5000  # plenty for the few numbers that describe the noise
@@ -38,30 +39,34 @@ class Outliers:
 def with_outliers(additive: Model, pairs: list[Candidate]) -> tuple[Model, Outliers]:
     """The same model, in which a row whose error dwarfs all the others has little pull."""
     sds, rows = np.ones(len(additive.counts)), np.zeros(0, np.intp)
-    if not isinstance(additive.likelihood, Bernoulli):
-        rows = beyond_the_tail(_errors(additive))
+    if isinstance(additive.likelihood, Bernoulli) or not len(suspects := _suspects(additive)):
+        return additive, Outliers(rows, sds)
+
+    # An outlier spoils the fit that its error is judged by.
+    without = _refitted(additive, np.where(np.isin(np.arange(len(sds)), suspects), IGNORED, sds))
+    errors, x = np.abs(without.residuals), additive.data.x
+    typical = _typical(errors, without)
+    errors[suspects] /= np.sqrt(1 + without.leverages_at(x[suspects]))
+    rows = beyond_the_tail(errors / without.gap_sds(x))
     if len(rows):  # far rows that bear each other out are an interaction
-        errors = [
-            (m.working[rows] - m.left_out(rows)) ** 2 for m in (additive, grow(additive, pairs, 1))
-        ]
-        rows = rows[(errors[1] > EXPLAINED**2 * errors[0]) & (additive.counts[rows] <= 1)]
-    for _ in range(REFITS if len(rows) else 0):
-        sizes = np.abs(additive.residuals)
-        sds[rows] = np.maximum(sizes[rows] / _typical(sizes, additive), 1)
-        noise = replace(additive.noise, sds=sds.copy())
-        additive = Model.additive(additive.data, additive.likelihood, noise)
-    return additive, Outliers(rows, sds)
+        fuller = grow(additive, pairs, 1)
+        before, after = (np.abs(m.working[rows] - m.left_out(rows)) for m in (without, fuller))
+        is_explained = (after < EXPLAINED * before) & (fuller.leverages(rows) < OWN_FIT)
+        rows = rows[~is_explained & (additive.counts[rows] <= 1)]
+    sds[rows] = np.maximum(np.abs(without.residuals[rows]) / typical, 1)
+    return _refitted(additive, sds) if len(rows) else additive, Outliers(rows, sds)
 
 
-def _errors(model: Model) -> Array:
-    """The residuals' sizes. One too large to be Gaussian is kept from swelling the rest."""
-    sizes = np.abs(model.residuals)
-    worst, typical = sizes.argmax(), _typical(sizes, model)
-    if sizes[worst] < -ndtri(LEVEL / 2 / len(sizes)) * typical:
-        return sizes
-    is_worst = np.arange(len(sizes)) == worst
-    without = model.with_noise(replace(model.noise, sds=np.where(is_worst, sizes / typical, 1)))
-    return np.where(is_worst, sizes, np.abs(without.residuals))
+def _suspects(model: Model) -> Codes:
+    """Rows with a far response, and the one with the largest error if that is not Gaussian."""
+    sizes = np.abs(model.residuals) / model.gap_sds(model.data.x)
+    is_gaussian = sizes.max() < -ndtri(LEVEL / 2 / len(sizes)) * _typical(sizes, model)
+    far = beyond_the_tail(np.abs(model.working - np.median(model.working)))
+    return far if is_gaussian else np.union1d(far, sizes.argmax())
+
+
+def _refitted(additive: Model, sds: Array) -> Model:
+    return Model.additive(additive.data, additive.likelihood, replace(additive.noise, sds=sds))
 
 
 def _typical(sizes: Array, model: Model) -> float:
@@ -78,7 +83,7 @@ def with_spread(model: Model, outliers: Outliers, fuller: Model | None = None) -
     if isinstance(model.likelihood, Bernoulli) or fuller.posterior.noise < RESOLVED:
         return model
     data, residuals = model.data, fuller.residuals / outliers.sds
-    sds = Spread(data.axes, data.x, model.fitted, residuals, model.counts)(data.x, model.fitted)
+    sds = Spread(fuller, data.x, model.fitted, residuals, model.counts)(data.x, model.fitted)
     sds /= np.sqrt(np.average(sds**2, weights=model.counts))
     return model.with_noise(replace(model.noise, sds=sds * outliers.sds))
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ...display.numerals import exact, listed
-from ..model.axes import MAX_LEVELS
+from ..model.axes import MAX_LEVELS, Number
 from .noise_fitting import RESOLVED
 from .significance import FEW_CLUSTERS
 from .study import Study
@@ -22,13 +22,12 @@ def notes(study: Study) -> list[str]:
 
 def _cells(study: Study) -> Iterator[str]:
     cases = study.cases
-    for j, column in enumerate([*cases.columns, cases.target]):
-        if rows := [row for row, wild in study.wild.items() if wild == j]:
-            values = np.unique((cases.y if column is cases.target else cases.x[:, j])[rows])
-            shown = f" ({listed(map(exact, values))})" * (not column.is_date)
+    for j, (column, axis) in enumerate(zip(cases.columns, study.data.axes, strict=True)):
+        if isinstance(axis, Number) and len(rows := study.rows[axis.far]):
+            shown = f" ({listed(map(exact, np.unique(cases.x[rows, j])))})" * (not column.is_date)
             yield (
-                f"Left out {cases.places(rows)}: {column.name}{shown} lies far beyond all its "
-                "other values, as a slip or a code for missing would."
+                f"At {cases.places(rows)}, {column.name}{shown} lies far beyond its other values. "
+                "It stays, with little pull on the rest of the fit, but it may be a slip."
             )
         if len(column.levels or []) > MAX_LEVELS:
             yield f"Only the {MAX_LEVELS} commonest levels of {column.name} are told apart."

@@ -30,7 +30,8 @@ def size_of(test: Test, model: Model) -> Size:
     if np.isnan(test.p_value):
         return Size(np.nan, np.nan, np.nan)
     term, places, evidence = _fullest(test, model)
-    rows = sample_cases(model.counts.astype(int), CASES)
+    is_known = ~np.isnan(model.data.x[:, test.inputs]).any(1)
+    rows = sample_cases(model.counts.astype(int) * is_known, CASES)
     tables, separate = model.design.tables(rows), [np.ones((1, len(rows)))]
     for j in test.inputs:  # with correlated inputs, part of a product is additive
         axis = model.data.axes[j]

@@ -8,6 +8,7 @@ import numpy as np
 from ...reading.cases import Cases
 from ...threads import one_blas_thread, side_by_side
 from ..model.axes import Axis, Category, Codes, Number
+from ..model.gaps import Gaps
 from ..model.likelihoods import Likelihood
 from ..model.model import Data, Model
 from ..model.noise import Layout, Noise
@@ -17,7 +18,6 @@ from .candidates import pairs_of, triples_of
 from .noise_fitting import Outliers, with_outliers, with_spread, with_strongest_pairs, with_timeline
 from .selection import LEVEL, Findings, find_interactions, grow, screen
 from .timelines import Timeline, grouped, timelines
-from .wild import wild_cells
 
 type Pairs = list[tuple[int, ...]]
 
@@ -38,18 +38,15 @@ class Study:
 
     def __init__(self, cases: Cases, response: Response, wanted: Pairs | None = None) -> None:
         self.cases, self.response, self.wanted = cases, response, wanted
-        table = np.column_stack([cases.x, cases.y])
-        numeric = [column.levels is None for column in cases.columns] + [True]
-        self.wild = {int(i): int(j) for i, j in np.argwhere(wild_cells(table * numeric))}
-        rows = cases.shuffled()
-        self.rows: Codes = rows[cases.count[rows] & ~np.isin(rows, list(self.wild))]
+        self.rows: Codes = cases.shuffled(cases.count)
         self.used = used = cases.subset(self.rows)
         y, sizes, self.counts = response.modelled(used.y, used.roles)
         axes: list[Axis] = [
             (Category if column.levels else Number)(values, self.counts)
             for column, values in zip(cases.columns, used.x.T, strict=True)
         ]
-        self.data = Data(axes, used.x, y, sizes, response.has_sizes and are_whole(y * sizes))
+        is_counted = response.has_sizes and are_whole(y * sizes)
+        self.data = Data(Gaps(axes, used.x, self.counts), y, sizes, is_counted)
         self.pairs = pairs_of(axes)
         with one_blas_thread():
             self.additive = self._additive(response.likelihood)
@@ -104,6 +101,12 @@ class Study:
         return np.sort(self.rows[self.additive.outliers.rows])
 
     @property
+    def far(self) -> Codes:
+        """The same, with the rows at which an input is far from its other values."""
+        in_inputs = [self.rows[axis.far] for axis in self.data.gaps.numbers.values()]
+        return np.unique(np.concatenate([self.outliers, *in_inputs]))
+
+    @property
     def adds_up_on(self) -> str | None:
         adds_up = self.on_link is not None and self.on_link.p_value >= LEVEL
         return self.linked.model.likelihood.scale if adds_up and self.linked else None
@@ -117,5 +120,4 @@ class Study:
         pairs = [] if "group" in self.cases.roles else self.pairs
         with one_blas_thread():
             models = list(side_by_side(partial(grow, pairs=pairs), starts))
-            rows = models[0].some_cases((self.linked or self.additive).outliers.rows)
-            return Predictor(models, rows, self.response)
+            return Predictor(models, (self.linked or self.additive).outliers.rows, self.response)

@@ -21,8 +21,13 @@ class Timeline(NamedTuple):
 
 
 def along(counts: Array, time: Array, series: Codes | None = None, joined: bool = False) -> Layout:
-    """Each series has its own run of times. If `joined`, each starts where the last one ends."""
+    """Each series has its own run of times. If `joined`, each starts where the last one ends.
+
+    A row with no time is a series by itself.
+    """
     series = np.zeros(len(time), np.intp) if series is None else series
+    series = np.where(np.isnan(time), series.max() + np.isnan(time).cumsum(), series)
+    time = np.nan_to_num(time)
     times, steps = np.unique(time, return_inverse=True)
     keys, units = np.unique(series * len(times) + steps, return_inverse=True)
     gaps, continues = np.diff(times[keys % len(times)]), np.diff(keys // len(times)) == 0

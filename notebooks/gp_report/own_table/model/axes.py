@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
+from ...tails import beyond_the_tail
+
 type Codes = NDArray[np.intp]
 
 # Sines on twice the input's range (Solin and Särkkä, 2020), so four make a cycle across it.
@@ -30,6 +32,7 @@ class Axis:
     codes: Codes
     counts: Array
     table: Array
+    absence = far_lines = np.zeros(0, np.intp)  # whether it is missing; how far beyond the rest
     line: Codes  # what a linear model has: the input itself, or contrasts of its levels
     rank: Codes  # a line in its rank
     hinges: Codes  # two lines that meet at the median
@@ -43,7 +46,7 @@ class Axis:
         raise NotImplementedError
 
     def linear(self, values: Array) -> Array:
-        """Just its rows `line`, which can be much quicker to work out."""
+        """Just its rows `line` and `absence`, which can be much quicker to work out."""
         return self.features(values)
 
     def ranks(self, values: Array) -> Array:
@@ -76,9 +79,9 @@ class Category(Axis):
 class Warp:
     """From an input to a position, from 0 to 1 over its range. With a knee, by arcsinh."""
 
-    def __init__(self, values: Array, median: float, knee: float | None) -> None:
+    def __init__(self, ends: Array, median: float, knee: float | None) -> None:
         self.median, self.knee = median, knee
-        self.ends = self._bend(values[[0, -1]])
+        self.ends = self._bend(ends)
 
     def _bend(self, values: Array) -> Array:
         centred = values - self.median
@@ -92,21 +95,34 @@ class Warp:
 class Number(Axis):
     """A long tail crowds most rows into a sliver of the range. Such an input has a second warp,
     which draws the tail in, and the data decide how much of its effect is smooth along each.
+
+    Values beyond even that tail are joined to the rest by a line of their own, so they bend nothing
+    else. A missing value has the table's last column: average features, and an offset.
     """
 
-    def __init__(self, column: Array, weights: Array) -> None:
-        values, self.codes = np.unique(column, return_inverse=True)
+    def __init__(self, cells: Array, weights: Array) -> None:
+        cells = np.zeros(len(cells)) if np.isnan(cells).all() else cells  # as in a small fold
+        known = np.flatnonzero(~np.isnan(cells))
+        column, weights, self.has_gaps = cells[known], weights[known], len(known) < len(cells)
+        values, codes = np.unique(column, return_inverse=True)
         quartiles = np.quantile(column, [0.25, 0.5, 0.75], weights=weights, method="inverted_cdf")
         spread = np.ptp(quartiles) or np.ptp(np.quantile(values, [0.25, 0.75]))
-        self.median, self.span = quartiles[1], np.ptp(values) or 1.0
+        far = beyond_the_tail(np.abs(column - quartiles[1]))
+        far = far if (weights[far] <= 1).all() else far[:0]
+        bulk, self.far, self.extremes = np.delete(column, far), known[far], values[[0, -1]]
+        ends = np.array([bulk.min(), bulk.max()])
+        self.limits = np.where(ends == self.extremes, [-np.inf, np.inf], ends)
+        self.median, self.span = quartiles[1], np.ptp(ends) or 1.0
         knees = [None, spread] if self.span > LONG_TAIL * spread > 0 else [None]
-        self.warps = [Warp(values, self.median, knee) for knee in knees]
+        self.warps = [Warp(ends, self.median, knee) for knee in knees]
         self.position = self.warps[-1]
         if len(values) > MAX_VALUES:
             bins = np.rint(self.position(column) * (MAX_VALUES - 1))
-            self.codes = np.unique(bins, return_inverse=True)[1]
-            values = np.bincount(self.codes, column) / np.bincount(self.codes)
-        self.values, self.counts = values, np.bincount(self.codes, weights)
+            codes = np.unique(bins, return_inverse=True)[1]
+            values = np.bincount(codes, column) / np.bincount(codes)
+        self.values, self.counts = values, np.bincount(codes, weights)
+        self.codes = np.full(len(cells), -1)
+        self.codes[known] = codes
         shares = self.counts / self.counts.sum()
         self.mid_ranks = shares.cumsum() - shares / 2
         sines = min(int(np.clip(np.sqrt(len(column)), *SINES)), SINES_A_VALUE * len(values))
@@ -120,21 +136,33 @@ class Number(Axis):
         rotations = [_smoothest_mixtures(one, shares) for one in centred[-2:]]
         count = min(map(len, rotations))
         self.rotations = np.array([rotation[:count] for rotation in rotations])
-        self.table = self.features(values)
-        sizes = [1, 1, 2, *[len(self.frequencies)] * len(knees), count]
-        places = np.split(np.arange(len(self.table)), np.cumsum(sizes))
+        self.table = self.features(np.append(values, np.nan))
+        sizes = [1, 1, 2, *[len(self.frequencies)] * len(knees), count, count, self.has_gaps]
+        *places, self.absence, self.far_lines = np.split(
+            np.arange(len(self.table)), np.cumsum(sizes)
+        )
         self.line, self.rank, self.hinges, *self.sines, self.modes, self.rank_modes = places
         self.orders, self.strengths = 1.0 + np.arange(count), np.ones(count)
 
+    def rank_of(self, values: Array) -> Array:
+        return np.where(np.isnan(values), np.nan, np.interp(values, self.values, self.mid_ranks))
+
     def _lines(self, values: Array) -> Array:
-        line = (values - self.median) / self.span
-        rank = np.interp(values, self.values, self.mid_ranks)
-        return np.vstack([line, rank, line.clip(min=0), line.clip(max=0)])
+        line = (values.clip(*self.limits) - self.median) / self.span
+        return np.vstack([line, self.rank_of(values), line.clip(min=0), line.clip(max=0)])
+
+    def _offsets(self, values: Array) -> Array:
+        """Whether each is missing; then how far it lies along the line to each far value."""
+        offsets = [np.isnan(values).astype(float)] * self.has_gaps
+        for limit, extreme in zip(self.limits, self.extremes, strict=True):
+            if np.isfinite(limit):
+                offsets.append(np.fmax((values - limit) / (extreme - limit), 0))
+        return np.reshape(offsets, (len(offsets), len(values)))
 
     def _waves(self, values: Array) -> Array:
         """For each warp and then the rank, the position and its sines: (k, 1 + sines, m)."""
-        rank = np.interp(values, self.values, self.mid_ranks)
-        positions = np.array([*(warp(values) for warp in self.warps), rank])[:, None]
+        inside = values.clip(*self.limits)
+        positions = np.array([*(w(inside) for w in self.warps), self.rank_of(values)])[:, None]
         turns = np.exp(1j * self.frequencies[0] * (positions + 0.5))
         sines = np.cumprod(turns.repeat(len(self.frequencies), axis=1), axis=1).imag
         return np.concatenate([positions, sines], axis=1)
@@ -142,13 +170,17 @@ class Number(Axis):
     def features(self, values: Array) -> Array:
         lines = (self._lines(values) - self.line_means[:, None]) / self.line_sds[:, None]
         waves = self._waves(values) - self.wave_means[..., None]
-        return np.vstack([lines, *waves[:-1, 1:], *self.rotations @ waves[-2:]])
+        table = [lines, *waves[:-1, 1:], *self.rotations @ waves[-2:], self._offsets(values)]
+        features = np.vstack(table)
+        features[: len(features) - len(table[-1]), np.isnan(values)] = 0
+        return features
 
     def linear(self, values: Array) -> Array:
-        return (self._lines(values)[:1] - self.line_means[0]) / self.line_sds[0]
+        line = (self._lines(values)[:1] - self.line_means[0]) / self.line_sds[0]
+        return np.vstack([np.nan_to_num(line), *[np.isnan(values)] * self.has_gaps])
 
     def ranks(self, values: Array) -> Array:
-        return np.interp(values, self.values, self.table[self.rank[0]])[None]
+        return np.nan_to_num((self.rank_of(values) - self.line_means[1]) / self.line_sds[1])[None]
 
 
 def _smoothest_mixtures(waves: Array, shares: Array) -> Array:

@@ -1,7 +1,5 @@
 """What predicts: a weighted mean of models, by stacking (Wolpert, 1992; Breiman, 1996)."""
 
-from math import comb
-
 import numpy as np
 from scipy.optimize import nnls
 
@@ -10,7 +8,7 @@ from gp_helpers import Array
 from ...threads import side_by_side
 from .axes import Codes
 from .joint import KERNELS, JointGP, Kernel
-from .likelihoods import LOG, RECORDED, LogNormal
+from .likelihoods import LOG, RECORDED
 from .model import Model
 
 BLEND = "blended GP"
@@ -20,22 +18,29 @@ LEAST_WEIGHT = 0.02  # a member with less is not worth its time
 class Member:
     """A sum of terms, or a joint GP beside it, that predicts the mean in the response's units."""
 
-    def __init__(self, model: Model, kernel: Kernel | None, rows: Codes) -> None:
+    def __init__(self, model: Model, kernel: Kernel | None, rows: Codes, outliers: Codes) -> None:
         self.model, self.joint = model, JointGP(kernel, model, rows) if kernel else None
-        self.factor, y = 1.0, model.data.y[rows]
-        self.left_out = self._mean(self.joint.left_out if self.joint else model.left_out(rows))
-        if isinstance(model.likelihood, LogNormal):  # from median to mean, as in Snowdon (1991)
-            self.factor = y.sum() / self.left_out.sum()
-            self.left_out *= self.factor
-        self.errors = y - self.left_out
+        self.factor, self.shift, data = 1.0, 0.0, model.data
+        left_out = self.joint.left_out if self.joint else model.left_out(rows)
+
+        # A fit in logarithms, or one that gives noisy rows less weight, falls short of a skewed
+        # response's mean. The ratio that mends that is Snowdon's (1991).
+        y, fit, weights = data.y[rows], left_out, data.sizes[rows]
         if not self.joint:
-            self.errors *= np.sqrt(1 + _optimism(model))
+            y, fit, weights = data.y, model.fitted.copy(), data.sizes * model.counts
+            fit[rows], weights[outliers] = left_out, 0
+        if model.likelihood.scale == LOG:
+            self.factor = (y @ weights) / (self._mean(fit) @ weights)
+        elif model.likelihood.scale == RECORDED:
+            self.shift = np.average(y - fit, weights=weights)
+        self.left_out = self._mean(left_out)
+        self.errors = data.y[rows] - self.left_out
 
     def _mean(self, fit: Array) -> Array:
         """Beyond the largest that it has fitted, an exponential goes on along its tangent."""
         likelihood = self.model.likelihood
         if likelihood.scale != LOG:
-            return likelihood.mean(fit)
+            return likelihood.mean(fit) + self.shift
         inside = fit.clip(max=self.model.fitted.max())
         return self.factor * likelihood.mean(inside) * (1 + fit - inside)
 
@@ -43,19 +48,10 @@ class Member:
         return self._mean((self.joint or self.model).predict(x))
 
 
-def _optimism(model: Model) -> float:
-    """How far left-out errors understate a model whose terms were picked on the same rows.
-
-    Each pick from m costs 2 log m times a row's noise (Foster and George, 1994).
-    """
-    pairs = max(comb(len(model.data.axes), 2), 1)
-    return 2 * np.log(pairs) * len(model.interactions) / model.counts.sum()
-
-
 class Blend:
     """`models` are sums of terms, each on its own scale, and the best first."""
 
-    def __init__(self, models: list[Model], rows: Codes) -> None:
+    def __init__(self, models: list[Model], rows: Codes, outliers: Codes) -> None:
         self.main = models[0]
         # A joint GP would learn by heart the noise that rows share.
         is_joint = len(self.main.data.axes) > 1 and not self.main.noise.shared
@@ -66,7 +62,7 @@ class Blend:
             plans[f"sum of terms{where}"] = model, None
             if is_joint and not model.likelihood.iterates:
                 plans |= {f"{name} joint GP{where}": (model, k) for name, k in KERNELS.items()}
-        members = list(side_by_side(lambda plan: Member(*plan, rows), plans.values()))
+        members = list(side_by_side(lambda plan: Member(*plan, rows, outliers), plans.values()))
         sizes = self.main.data.sizes[rows]
         weights = stacking_weights(np.array([m.errors * np.sqrt(sizes) for m in members]).T)
         self.weights = {name: float(w) for name, w in zip(plans, weights, strict=True) if w}

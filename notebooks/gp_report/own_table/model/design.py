@@ -9,7 +9,8 @@ import numpy as np
 from gp_helpers import Array
 
 from ...threads import side_by_side
-from .axes import Axis, Codes
+from .axes import Codes
+from .gaps import Gaps
 from .noise import Noise
 from .terms import Term, stacked
 
@@ -18,7 +19,7 @@ from .terms import Term, stacked
 class Design:
     """A weighted least-squares problem, in which the noise is a multiple of `noise`."""
 
-    axes: list[Axis]
+    gaps: Gaps
     y: Array
     noise: Noise
     most_rows: int | None = None  # if given, only about this many take part
@@ -40,7 +41,10 @@ class Design:
         return sum(self.noise.whiten(np.zeros((1, len(rows))), rows) for rows in self.blocks)
 
     def tables(self, rows: Codes) -> list[Array]:
-        return [axis.table.take(axis.codes[rows], axis=1) for axis in self.axes]
+        tables = [axis.table.take(axis.codes[rows], axis=1) for axis in self.gaps.axes]
+        for j, missing, chances in self.gaps.of(self.gaps.x[rows]) if self.gaps.any else ():
+            tables[j][:, missing] += self.gaps.tables[j] @ chances
+        return tables
 
     def each_block[T](self, terms: Sequence[Term], work: Callable[[Array], T]) -> Iterator[T]:
         """`work` on each block's whitened [y, features], which are rows (1 + k, m)."""

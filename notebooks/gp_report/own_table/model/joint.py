@@ -3,7 +3,6 @@
 One is exact on a small table. A larger table is cut into regions, each with an exact GP.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +12,11 @@ from scipy.spatial.distance import cdist
 from gp_helpers import Array
 
 from ...gaussian import Gaussian, diagonal, pack
-from .axes import Codes, Number
+from .axes import Axis, Codes, Number
 from .model import Model
 from .noise import BLOCK
 from .search import LEAST_NOISE
-from .terms import Hyperprior
+from .terms import FarLines, Hyperprior
 
 TUNING_ROWS = 400  # that choose the hyperparameters; a step costs the cube of this
 EXPERT_ROWS = 1200  # the most in one exact GP
@@ -86,7 +85,7 @@ class JointGP:
 
     def __init__(self, kernel: Kernel, model: Model, rows: Codes) -> None:
         self.kernel, self.model, x = kernel, model, model.data.x[rows]
-        y = model.working[rows] - model.centre
+        y = model.working[rows] - self._level(x)
         self.scale = y.std() or 1.0
         y /= self.scale
         trend = model.lines(x)
@@ -113,14 +112,22 @@ class JointGP:
         self.experts = fit(np.arange(len(y)))
         self.left_out = model.working[rows] - self.scale * errors
 
-    def _coordinates(self, x: Array) -> Iterator[Array]:
+    def _level(self, x: Array) -> Array | float:
+        far = [term for term in self.model.terms if isinstance(term, FarLines)]
+        return self.model.centre + (self.model.predict(x, far) if far else 0.0)
+
+    def _coordinates(self, x: Array) -> list[Array]:
         """For each input, points whose gaps run to about 1. Between two levels it is just 1."""
-        for axis, column in zip(self.model.data.axes, x.T, strict=True):
+        step = 0.5 ** (1 / self.kernel.power)
+
+        def points(axis: Axis, column: Array) -> Array:
             if isinstance(axis, Number):
-                yield 2 * axis.position(column)[:, None]
-            else:
-                common = axis.values[np.argsort(-axis.counts, kind="stable")[:LEVELS]]
-                yield 0.5 ** (1 / self.kernel.power) * (column[:, None] == common)
+                position = 2 * np.nan_to_num(axis.position(column))
+                return np.array([position, *[step * np.isnan(column)] * axis.has_gaps])
+            common = axis.values[np.argsort(-axis.counts, kind="stable")[:LEVELS]]
+            return step * (common[:, None] == column)
+
+        return [np.ascontiguousarray(z.T) for z in self.model.data.gaps.averaged(x, points)]
 
     def _points(self, x: Array) -> Array:
         return np.hstack([z * s for z, s in zip(self._coordinates(x), self.stretches, strict=True)])
@@ -142,7 +149,7 @@ class JointGP:
             self._means(self.experts, self._points(block), self.model.lines(block))
             for block in np.array_split(x, 1 + len(x) // BLOCK)
         ]
-        return self.model.centre + self.scale * np.concatenate(means)
+        return self._level(x) + self.scale * np.concatenate(means)
 
 
 def _cut(points: Array) -> tuple[int, float] | None:

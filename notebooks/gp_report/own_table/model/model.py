@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from scipy.optimize import minimize_scalar
 
 from gp_helpers import Array
 
@@ -17,11 +18,12 @@ from ...sampling import sample_cases
 from ...threads import side_by_side
 from .axes import Axis, Codes, Number
 from .design import Design
+from .gaps import Gaps
 from .likelihoods import Bernoulli, Likelihood
 from .noise import BLOCK, Noise
 from .posterior import Posterior
-from .search import Optimum, most_probable
-from .terms import Curve, Product, Term, additive_terms, stacked, typical_hypers
+from .search import LEAST_NOISE, Optimum, most_probable
+from .terms import Absence, Curve, Product, Term, additive_terms, stacked, typical_hypers
 
 FIRST_NOISE = 0.2  # as a share of the response's variance: where the search starts
 LINK_SD = 2.0  # stands in for the response's standard deviation on the scale of a link
@@ -36,11 +38,18 @@ LONGEST_MOVE = 5.0  # on a link's scale, in one iteration: Newton's method can o
 class Data:
     """`sizes` are each row's trials or exposure, and y is then a share or a rate."""
 
-    axes: list[Axis]
-    x: Array
+    gaps: Gaps
     y: Array
     sizes: Array
     counted: bool = False  # whether y times its size is a count, whose dispersion may be just 1
+
+    @property
+    def axes(self) -> list[Axis]:
+        return self.gaps.axes
+
+    @property
+    def x(self) -> Array:
+        return self.gaps.x
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,15 +212,19 @@ class Model:
     def _features(self, x: Array, terms: Collection[Term] | None) -> Iterator[Array]:
         wanted = self.features_of(self.terms if terms is None else terms)[:, None]
         for block in np.array_split(x, 1 + len(x) // BLOCK):
-            tables = [axis.features(v) for axis, v in zip(self.data.axes, block.T, strict=True)]
-            yield stacked(self.terms, tables) * wanted
+            yield stacked(self.terms, self._tables(block)) * wanted
+
+    def _tables(self, x: Array) -> list[Array]:
+        return self.data.gaps.averaged(x, lambda axis, values: axis.features(values))
 
     def lines(self, x: Array) -> Array:
         """R (k, m) such that R' R is the prior covariance of the inputs' own lines and levels."""
-        axes, rows = self.data.axes, []
-        for term in (term for term in self.terms if len(term.inputs) == 1):
+        tables, rows = self.data.gaps.averaged(x, lambda axis, values: axis.linear(values)), []
+        for term in (term for term in self.terms if len(term.inputs) == 1 and term.hyperpriors):
             (j,), variances = term.inputs, term.variances(self.hypers_of(term))[0]
-            rows.append(np.sqrt(variances[term.linear])[:, None] * axes[j].linear(x[:, j]))
+            sds = np.sqrt(variances[term.linear])[:, None]
+            own = tables[j][-len(sds) :] if isinstance(term, Absence) else tables[j][: len(sds)]
+            rows.append(sds * own)
         return np.vstack([np.zeros((0, len(x))), *rows])
 
     def terms_within(self, inputs: Collection[int]) -> list[Term]:
@@ -237,6 +250,43 @@ class Model:
         weights = self.likelihood.weights(fit)
         return self.sd(x) ** 2 * weights * self.unit_noise / self.posterior.noise
 
+    def gap_sds(self, x: Array) -> Array:
+        """How many times as noisy each row is for the inputs that it lacks."""
+        variances = self._gap_variances(x)
+        return np.sqrt(1 + variances / self._complete_noise) if variances.any() else 1 + variances
+
+    def _gap_variances(self, x: Array) -> Array:
+        """Of the sum of terms, over the values that each missing input could have."""
+        gaps, variances = self.data.gaps, np.zeros(len(x))
+        incomplete = np.flatnonzero(np.isnan(x).any(1))
+        weights = np.zeros(len(self.gram) - 1)
+        weights[self.posterior.active] = self.scale * self.posterior.mean
+        for block in np.array_split(incomplete, 1 + len(incomplete) // BLOCK):
+            tables = self._tables(x[block]) if len(block) else []
+            for j, rows, chances in gaps.of(x[block]):
+                sums = np.zeros(chances.shape)
+                for term in (term for term in self.terms if j in term.inputs):
+                    index = dict(zip(term.inputs, term.index, strict=True))
+                    own = gaps.tables[j][index.pop(j)].T * weights[self.features_of([term])]
+                    others = [tables[k][np.ix_(places, rows)] for k, places in index.items()]
+                    sums += own @ np.prod(others, axis=0) if others else own.sum(1)[:, None]
+                variances[block[rows]] += (chances * (sums - (chances * sums).sum(0)) ** 2).sum(0)
+        return variances
+
+    @cached_property
+    def _complete_noise(self) -> float:
+        """The most probable variance for a row that lacks nothing."""
+        if not self.data.gaps.any:
+            return self.noise_sd**2
+        rows = sample_cases(self.counts.astype(int), SAMPLED_CASES)
+        squares, extra = self.residuals[rows] ** 2, self._gap_variances(self.data.x[rows])
+
+        def loss(log_share: float) -> float:
+            variances = self.noise_sd**2 * np.exp(log_share) + extra
+            return (np.log(variances) + squares / variances).sum()
+
+        return self.noise_sd**2 * np.exp(minimize_scalar(loss, bounds=np.log([LEAST_NOISE, 1])).x)
+
     def _unrepresented(self, term: Term, x: Array) -> Array | float:
         """The prior variance that a term's features lack: beyond the data, or at a new level."""
         axes = self.data.axes
@@ -257,4 +307,4 @@ def _linearised(
     working, weights = likelihood.working(data.y, fit), likelihood.weights(fit) * data.sizes
     typical = np.average(weights, weights=noise.layout.counts)
     weighted = replace(noise, sds=noise.sds * np.sqrt(typical / weights))
-    return Design(data.axes, (working - centre) / scale, weighted), 1 / (typical * scale**2)
+    return Design(data.gaps, (working - centre) / scale, weighted), 1 / (typical * scale**2)

@@ -25,8 +25,9 @@ class Predictor:
 
     name = BLEND
 
-    def __init__(self, models: list[Model], rows: Codes, response: Response) -> None:
-        self.blend, self.outcomes = Blend(models, rows), response.outcomes
+    def __init__(self, models: list[Model], outliers: Codes, response: Response) -> None:
+        rows = models[0].some_cases(outliers)
+        self.blend, self.outcomes = Blend(models, rows, outliers), response.outcomes
         self.main, self.weights = self.blend.main, self.blend.weights
         data, scale = self.main.data, self.main.likelihood.scale
         self.low, self.high = _range(data.y, scale, response)
@@ -36,7 +37,7 @@ class Predictor:
         errors = (data.y[rows] - means) * np.sqrt(data.sizes[rows])
         self.typical_size = float(np.median(data.sizes))
         kept = (1 - self.main.leverages(rows)).clip(min=LEAST_KEPT)
-        self.spread = Spread(data.axes, x, means, errors * np.sqrt(kept), np.ones(len(rows)))
+        self.spread = Spread(self.main, x, means, errors * np.sqrt(kept), np.ones(len(rows)))
         variances = (
             self.spread(x, means) ** 2 / kept + self.blend.left_out_disagreement * data.sizes[rows]
         )

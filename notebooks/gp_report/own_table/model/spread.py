@@ -12,7 +12,7 @@ from scipy.special import ndtri
 from gp_helpers import Array
 
 from ...sampling import sample_rows
-from .axes import Axis
+from .model import Model
 from .search import most_probable
 from .terms import Hyperprior, Intercept, Term, typical_hypers
 
@@ -36,13 +36,13 @@ class Slopes(Term):
 class Spread:
     """Fitted to the residuals at inputs x, where the model's fit is `fit`."""
 
-    def __init__(self, axes: list[Axis], x: Array, fit: Array, residuals: Array, counts: Array):
+    def __init__(self, model: Model, x: Array, fit: Array, residuals: Array, counts: Array):
         rows = sample_rows(len(fit), ROWS)
-        self.axes, counts = axes, counts[rows]
+        self.model, counts = model, counts[rows]
         self.fits, places = np.unique(fit[rows], return_inverse=True)
         shares = np.bincount(places, counts) / counts.sum()
         self.mid_ranks = shares.cumsum() - shares / 2
-        sizes = np.abs(residuals[rows])
+        sizes = np.abs(residuals[rows]) / model.gap_sds(x[rows])
         self.typical = np.average(sizes, weights=counts) or 1.0
         sizes /= self.typical
 
@@ -62,7 +62,7 @@ class Spread:
         yield np.ones((1, len(fit)))
         scores = ndtri(np.interp(fit, self.fits, self.mid_ranks))
         yield np.array([scores, np.abs(scores)])  # noise can die away towards a floor or a ceiling
-        for axis, values in zip(self.axes, x.T, strict=True):
+        for axis, values in zip(self.model.data.axes, x.T, strict=True):
             yield axis.ranks(values)[:CONTRASTS]
 
     def __call__(self, x: Array, fit: Array) -> Array:
@@ -71,4 +71,4 @@ class Spread:
         for covariates in self._covariates(x, fit):
             log_sds += self.slopes[first : first + len(covariates)] @ covariates
             first += len(covariates)
-        return self.typical * np.exp(log_sds)
+        return self.typical * np.exp(log_sds) * self.model.gap_sds(x)

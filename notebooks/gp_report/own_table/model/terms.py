@@ -25,9 +25,10 @@ SMOOTH = Hyperprior(0.3, 3.0)
 LENGTH_SCALE = Hyperprior(0.3, 0.6)  # as a share of the input's range
 ROUGH = Hyperprior(0.02, 3.5)
 LEVELS = Hyperprior(0.03, 2.5)
-PAIRS = Hyperprior(0.03, 2.0)  # of all the pairs together
-FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
-MOST_PAIRS_SHARING = 8  # a pair that has been picked is expected to be no smaller among more
+FLAT = 10.0  # a width that says next to nothing, and leaves only where the search starts
+SURFACE = Hyperprior(0.01, FLAT)
+FADING = Hyperprior(2.5, FLAT)  # the order at which an interaction's modes fade
+FREE = 1e10  # a variance that shrinks nothing, even at a row that has little pull
 ROUGH_RATE = 3.0  # the rough part forgets over a third of the range
 VANISHED = 400  # a squared frequency past which the spectral density would underflow
 PAIR_FEATURES, TRIPLE_FEATURES, TRIPLE_ORDER = 48, 27, 3  # a step costs the cube of the total
@@ -132,9 +133,7 @@ class Product(Term):
         self.modes = [i[kept] for _, i in each]
         self.index = np.array([axis.modes[i[kept]] for axis, i in each])
         self.orders, self.strengths = orders[:, kept], strengths[kept]
-        sharing = np.clip(len(axes) * (len(axes) - 1) / 2, 1, MOST_PAIRS_SHARING)
-        size = LEVELS if len(own) == 1 else Hyperprior(PAIRS.typical / sharing, PAIRS.width)
-        self.hyperpriors = size, *[FADING] * len(own)
+        self.hyperpriors = LEVELS if len(own) == 1 else SURFACE, *[FADING] * len(own)
 
     @property
     def linear(self) -> np.ndarray:
@@ -149,6 +148,28 @@ class Product(Term):
         return np.exp(hypers[0]) * shares, slopes
 
 
+class Absence(Term):
+    """What it adds that a number is missing."""
+
+    hyperpriors = (LEVELS,)
+
+    def __init__(self, j: int, axis: Axis) -> None:
+        self.inputs, self.index = (j,), axis.absence[None]
+
+    def variances(self, hypers: Array) -> tuple[Array, Array]:
+        return np.exp(hypers), np.ones((1, 1))
+
+
+class FarLines(Term):
+    """From the edge of a number's other values to a far one, at whatever slope fits."""
+
+    def __init__(self, j: int, axis: Axis) -> None:
+        self.inputs, self.index = (j,), axis.far_lines[None]
+
+    def variances(self, hypers: Array) -> tuple[Array, Array]:
+        return np.full(len(self), FREE), np.zeros((len(self), 0))
+
+
 def typical_hypers(term: Term) -> Array:
     return np.log([prior.typical for prior in term.hyperpriors])
 
@@ -161,6 +182,7 @@ def additive_terms(axes: list[Axis]) -> list[Term]:
             terms.append(Curve(j, axis))
         elif len(axis.modes):
             terms.append(Product((j,), axes, 1, len(axis.modes)))
+        terms += filter(len, [Absence(j, axis), FarLines(j, axis)])
     return terms
 
 

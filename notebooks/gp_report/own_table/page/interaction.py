@@ -92,12 +92,13 @@ def _dots(ax: Axes, slices: Slices, k: int, shift: float) -> Array:
 
 
 def _surface(slices: Slices, response: str) -> Axes:
-    cases, drawn = slices.cases, slices.cases.x.copy()
+    x = np.nan_to_num(slices.cases.x[slices.members.any(0)])  # the other inputs play no part
+    drawn = x.copy()
     for scale in slices.along, slices.by:
-        drawn[:, scale.j] = scale.cases.clip(*scale.limits)
-    plane = Plane.through(drawn, cases.inputs, slices.pair)
+        drawn[:, scale.j] = x[:, scale.j].clip(*scale.limits)
+    plane = Plane.through(drawn, slices.cases.inputs, slices.pair)
     heights = {"": slices.model.predict(plane.points, slices.terms)}
-    (ax,) = contours(plane, heights, response, cases.x, fade=True, height=HEIGHT)
+    (ax,) = contours(plane, heights, response, x, fade=True, height=HEIGHT)
     slices.along.put_along(ax)
     ax.set(xlim=slices.along.limits, ylim=slices.by.limits)
     return ax

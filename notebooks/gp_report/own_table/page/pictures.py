@@ -77,13 +77,13 @@ def own_effects(result: Comparison) -> Picture:
     for scale in scales:
         is_dots = scale.is_category or scale.distinct == 2
         values = scale.commonest(MOST_LEVELS) if is_dots else scale.drawn_values()
-        x = np.tile(cases.x[0], (len(values), 1))
+        x = np.zeros((len(values), len(scales)))
         x[:, scale.j] = values
         own = [term for term in model.terms if term.inputs == (scale.j,)]
         mean, sd = model.predict(x, own), model.sd(x, own)
         band(ax := panel(height), scale.places(values), mean, sd, INK, is_dots)
         if not is_dots:
-            rug = scale.cases[sample_rows(len(cases.y), 500)]
+            rug = scale.known[sample_rows(len(scale.known), 500)]
             ax.vlines(rug, 0, 0.03, transform=ax.get_xaxis_transform(), color="0.3", lw=0.4)
         ax.axhline(0, color="0.8", lw=0.8, zorder=0)
         scale.put_along(ax)

@@ -23,12 +23,16 @@ FEW_VALUES = 12  # a number with no more is quoted and drawn at its own values
 class Scale:
     j: int
     column: Column
-    cases: Array
+    cases: Array  # NaN where it is missing
 
     @classmethod
     def of(cls, result: Comparison, name: str) -> Scale:
         j = result.cases.inputs.index(name)
         return cls(j, result.cases.columns[j], result.cases.x[:, j])
+
+    @property
+    def known(self) -> Array:
+        return self.cases[~np.isnan(self.cases)]
 
     @property
     def name(self) -> str:
@@ -40,22 +44,22 @@ class Scale:
 
     @property
     def distinct(self) -> int:
-        return len(np.unique(self.cases))
+        return len(np.unique(self.known))
 
     @property
     def is_continuous(self) -> bool:
         return not self.is_category and self.distinct > FEW_VALUES
 
     def commonest(self, count: int) -> Array:
-        values, counts = np.unique(self.cases, return_counts=True)
+        values, counts = np.unique(self.known, return_counts=True)
         return np.sort(values[np.argsort(-counts, kind="stable")[:count]])
 
     def round_values(self) -> Array:
         """Values for a sentence to quote: its own if they are few, else round ones."""
         if not self.is_continuous:
             return self.commonest(MOST_LEVELS)
-        low, high = np.quantile(self.cases, [0.01, 0.99])
-        low, high = (low, high) if low < high else (self.cases.min(), self.cases.max())
+        low, high = np.quantile(self.known, [0.01, 0.99])
+        low, high = (low, high) if low < high else (self.known.min(), self.known.max())
         ticks = np.asarray(MaxNLocator(50, steps=[1, 2, 5, 10]).tick_values(low, high))
         return ticks[(low <= ticks) & (ticks <= high)]
 
@@ -67,9 +71,9 @@ class Scale:
     @property
     def limits(self) -> tuple[float, float]:
         """Among thousands of rows, a few far out would crowd the rest into a corner."""
-        trim = 0.002 * (self.is_continuous and len(self.cases) > 2000)
-        low, high = np.quantile(self.cases, [trim, 1 - trim])
-        return (low, high) if low < high else (self.cases.min(), self.cases.max())
+        trim = 0.002 * (self.is_continuous and len(self.known) > 2000)
+        low, high = np.quantile(self.known, [trim, 1 - trim])
+        return (low, high) if low < high else (self.known.min(), self.known.max())
 
     def label(self, value: float) -> str:
         if self.column.levels is not None:
@@ -110,7 +114,7 @@ class Scale:
             ax.xaxis.set_major_locator(dates := AutoDateLocator(minticks=2, maxticks=5))
             ax.xaxis.set_major_formatter(ConciseDateFormatter(dates))
         else:
-            ax.locator_params(axis="x", nbins=5, integer=bool((self.cases % 1 == 0).all()))
+            ax.locator_params(axis="x", nbins=5, integer=bool((self.known % 1 == 0).all()))
 
 
 def response_name(result: Comparison) -> str:

@@ -28,7 +28,7 @@ def answer(result: Comparison) -> Text:
 
 def held_out_cases(result: Comparison) -> pd.DataFrame:
     """The held-out rows, once for each case. Those with the same inputs share a `setting`."""
-    inputs = (result.test or result.study.cases).x
+    inputs = np.nan_to_num((result.test or result.study.cases).x, nan=np.inf)
     held = result.held_out.assign(setting=np.unique(inputs, axis=0, return_inverse=True)[1])
     return held.iloc[sample_cases(result.held_out_counts.astype(int), MOST_CASES)]
 
@@ -65,16 +65,14 @@ def trust(result: Comparison) -> Text:
             f"square), where its standard deviation is {number(held.observed.std(), 2)}. The 95% "
             f"intervals hold {percent(inside)} of the rows."
         )
-    wild = "No cell looks wild."
-    if study.wild:
-        wild = f"As wild, the fit left out {study.cases.places(sorted(study.wild))}."
-    elif len(study.outliers):
-        wild = f"The fit gives little pull to {study.cases.places(study.outliers)}."
+    far = "No row stands far from the rest."
+    if len(study.far):
+        far = f"The fit gives little pull to {study.cases.places(study.far)}, but all are scored."
     independent = (
         "The tests take the rows as independent: if several come from one subject or site, give "
         "the group."
     )
-    return Text(accuracy, f"{wild} {next(correlation(study), independent)}")
+    return Text(accuracy, f"{far} {next(correlation(study), independent)}")
 
 
 def blend(result: Comparison) -> Text:

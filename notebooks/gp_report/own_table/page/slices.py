@@ -22,21 +22,22 @@ class Slices:
         self.along, self.by = sorted(scales, key=lambda scale: (scale.is_category, -scale.distinct))
         self.pair, by = (self.along.j, self.by.j), self.by
         self.terms = self.model.terms_within(self.pair)
-        self.working = self.model.working[np.argsort(result.study.rows)]
+        self.working = self.model.working
         self.has_dots = not result.study.response.outcomes  # an outcome has no log odds of its own
         if by.is_category or by.distinct <= 5:
             self.settings = by.commonest(len(LEVELS))
             self.members = by.cases == self.settings[:, None]
         else:
-            values, wanted = by.round_values(), np.quantile(by.cases, [0.1, 0.5, 0.9])
+            values, wanted = by.round_values(), np.quantile(by.known, [0.1, 0.5, 0.9])
             self.settings = np.unique(values[np.abs(values - wanted[:, None]).argmin(1)])
             self.settings = self.settings if len(self.settings) > 1 else values[[0, -1]]
             nearest = np.abs(by.cases - self.settings[:, None]).argmin(0)
             self.members = nearest == np.arange(len(self.settings))[:, None]
+        self.members &= ~np.isnan(self.cases.x[:, self.pair]).any(1)
 
     def line(self, setting: float, values: Array) -> tuple[Array, Array]:
         """Means and their standard deviations."""
-        x = np.tile(self.cases.x[0], (len(values), 1))
+        x = np.zeros((len(values), len(self.cases.inputs)))
         x[:, self.along.j], x[:, self.by.j] = values, setting
         return self.model.predict(x, self.terms), self.model.sd(x, self.terms)
 

@@ -7,7 +7,7 @@ from ...display.numerals import number, p_value, percent
 from ...display.outputs import Files, Several, Table
 from ..inference.comparison import Comparison
 from ..model.blend import BLEND
-from ..model.terms import Curve
+from ..model.terms import Absence, Curve
 from .pictures import leading_pairs
 from .scales import response_name
 
@@ -54,7 +54,7 @@ def errors(result: Comparison) -> Table:
 
 def hyperparameters(result: Comparison) -> Table:
     model, rows = result.study.findings.model, {}
-    for term in model.terms[1:]:
+    for term in (term for term in model.terms if term.hyperpriors):
         hypers = np.exp(model.hypers_of(term))
         cells = {"sd": number(model.scale * hypers[0] ** 0.5, 2)}
         if isinstance(term, Curve):
@@ -68,7 +68,8 @@ def hyperparameters(result: Comparison) -> Table:
                 "line's sd": line,
                 "roughness": rough,
             }
-        rows[" × ".join(result.cases.inputs[j] for j in term.inputs)] = cells
+        name = " × ".join(result.cases.inputs[j] for j in term.inputs)
+        rows[f"{name} is missing" if isinstance(term, Absence) else name] = cells
     return Table(
         pd.DataFrame.from_dict(rows, orient="index"),
         f"Each term's prior standard deviations (sd), in {response_name(result)}. A length scale "
