@@ -7,14 +7,14 @@ import numpy as np
 from scipy.stats import gmean
 
 from benchmarks import planted
-from benchmarks.public_tables import CHECKED_ON, folds
+from benchmarks.public_tables import CHECKED_ON, drawn, folds
 from benchmarks.timing import header, row
 from gp_report import compare
 from gp_report.own_table.inference import candidates, study
 from gp_report.own_table.model import axes, blend, joint, terms
 
-FOLDS = 3  # of the five, to save time
-FLAT = 10.0  # a hyperprior's width that says next to nothing
+FOLDS = 2  # of the five, to save time
+EXACT = 1e-3  # of the variance, added to each error: a few responses are formulas of the inputs
 NONE = 1e-12  # a weight or a variance
 
 
@@ -23,7 +23,7 @@ def without_kernel(name):
 
 
 def flat(module, *names):
-    return [(module, name, getattr(module, name)._replace(width=FLAT)) for name in names]
+    return [(module, name, getattr(module, name)._replace(width=terms.FLAT)) for name in names]
 
 
 def even_noise(model, outliers, fuller=None):
@@ -37,7 +37,6 @@ PREDICTING = {
     "Blending, against the best one alone": [
         (blend, "stacking_weights", lambda e: 1.0 * (np.arange(len(e.T)) == (e**2).sum(0).argmin()))
     ],
-    "The allowance for picked pairs": [(blend, "_optimism", lambda model: 0)],
     "The link's scale": [(study, "LINK_GAIN", 1)],
     "Pairs that fail the test": [(study, "grow", lambda model, pairs: model)],
     "The joint GPs' priors": flat(joint, "NOISE", "TREND", "GAP"),
@@ -47,7 +46,6 @@ BOTH = {
     "Drawing in a long tail": [(axes, "LONG_TAIL", np.inf)],
     "The priors on a curve's sizes": flat(terms, "LINE", "SMOOTH", "ROUGH", "LEVELS"),
     "The prior on its length scale": flat(terms, "LENGTH_SCALE"),
-    "The priors on an interaction": flat(terms, "PAIRS", "FADING"),
     "Uneven noise": [(study, "with_spread", even_noise)],
 }
 TESTING = {
@@ -59,9 +57,9 @@ TESTING = {
 
 def errors():
     def squares(x, y, x_test, truth):
-        return np.mean((truth - compare(x, y).predict(x_test)) ** 2)
+        return np.mean((truth - compare(x, y).predict(x_test)) ** 2) + EXACT * truth.var()
 
-    tables = ([*folds(name, formula)][:FOLDS] for name, formula in CHECKED_ON.items())
+    tables = ([*folds(name, formula)][:FOLDS] for name, formula in (CHECKED_ON | drawn()).items())
     return np.array([np.mean([squares(*fold) for fold in table]) for table in tables])
 
 
