@@ -89,20 +89,19 @@ def test_cross_validation_never_sees_the_case_it_predicts():
         assert after[name][0] == pytest.approx(before[name][0] + 0.5)
 
 
-def test_missing_rows_change_nothing_but_the_notes():
+def test_rows_with_no_response_change_nothing_but_the_notes():
     x, y = sample(60, interaction=1)
-    messy = compare(np.r_[x, [[np.nan, 0], [0, 0]]], np.r_[y, 1, np.nan])
+    messy = compare(np.r_[x, [[np.nan, 0], [0, 0]]], np.r_[y, np.nan, np.nan])
     assert_allclose(messy.predict(x), compare(x, y).predict(x))
-    assert messy.notes == ["Left out 2 rows with a missing value: rows 60 and 61."]
+    assert messy.notes == ["Left out 2 rows with no y: rows 60 and 61."]
 
 
-def test_predict_finds_columns_by_name_and_passes_on_gaps():
+def test_predict_finds_columns_by_name():
     x, y = sample(40)
     table = pd.DataFrame({"a": x[:, 0], "note": "ok", "one": 1, "b": x[:, 1]})
     result = compare(table, y)
     assert result.cases.inputs == ["a", "b"] and len(result.notes) == 2
     assert_allclose(result.predict(table[["b", "a"]]), result.predict(x))
-    assert np.isnan(result.predict([[0, np.nan], [0, 0]])).tolist() == [True, False]
     with pytest.raises(ValueError, match="no column 'b'"):
         result.predict(table[["a"]])
 

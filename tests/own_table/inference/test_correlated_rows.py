@@ -19,8 +19,8 @@ def test_year_and_month_order_the_rows_however_the_file_does():
     x, y = monthly(0)
     rows = np.random.default_rng(0).permutation(len(y))
     ordered, shuffled = compare(x, y), compare(x.iloc[rows], y[rows])
-    assert ordered.notes[0].startswith("In order of year and then month")
-    assert float(ordered.notes[0].split("about ")[1][:3]) == pytest.approx(0.75, abs=0.16)
+    assert ordered.notes[-1].startswith("In order of year and then month")
+    assert float(ordered.notes[-1].split("about ")[1][:3]) == pytest.approx(0.75, abs=0.16)
     assert shuffled.p_value == ordered.p_value and shuffled.notes == ordered.notes
 
 
@@ -58,7 +58,7 @@ def test_groups_need_not_be_together_and_are_held_out_whole():
     x, y, _, _, group = subjects(0)
     rows = np.random.default_rng(0).permutation(len(y))
     result = compare(x.iloc[rows], y[rows], group=[f"s{g:02}" for g in group[rows]])
-    assert "30 groups" in result.notes[0]
+    assert "30 groups" in result.notes[-1]
     assert result.p_value == pytest.approx(compare(x, y, group=group).p_value, rel=1e-3)
     y[group == 0] += 1
     moved = compare(x.iloc[rows], y[rows], group=[f"s{g:02}" for g in group[rows]])

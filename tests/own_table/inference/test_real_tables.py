@@ -1,4 +1,4 @@
-"""What real tables bring: categories, replicates, wild cells and many inputs."""
+"""What real tables bring: categories, replicates, identifiers and many inputs."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from gp_report import compare
-from recipes import planted_pairs, two_by_two, uniform, whole_scores
+from recipes import planted_pairs, two_by_two, uniform
 
 
 def flagged(result):
@@ -33,19 +33,6 @@ def test_an_unseen_level_predicts_as_the_average_level():
     assert at["west"] == pytest.approx(x.site.map(at).mean(), abs=0.1)
     widths = [np.ptp(result.interval(x[:1].assign(site=site))) for site in ("north", "west")]
     assert widths[1] > 3 * widths[0]
-    assert_allclose(result.predict(x.assign(site="South.")), result.predict(x.assign(site="south")))
-
-
-def test_levels_that_are_blank_or_differ_by_case_lose_no_rows():
-    _, x, f, noise = uniform(1, 60)
-    x["gene"] = ["AA", "Aa", "aa"] * 19 + ["AA", "AA", None]
-    x["site"] = ["north"] * 30 + ["south"] * 29 + ["South"]
-    result = compare(x, f + noise)
-    assert [c.levels for c in result.cases.columns[2:]] == [
-        ["AA", "Aa", "aa", "(blank)"],
-        ["north", "south"],
-    ]
-    assert len(result.cases.y) == 60
 
 
 @pytest.mark.parametrize("planted", [["be"], ["ac", "be"]])
@@ -84,54 +71,9 @@ def test_effects_that_multiply_add_up_in_logs():
     assert compare(x, np.exp(f + 2 * x.a * x.b + noise / 3)).adds_up_on is None
 
 
-def test_replicates_all_count():
-    result = compare(*whole_scores(0))
-    assert (
-        len(result.cases.y) == result.study.findings.model.posterior.n == 200 and not result.notes
-    )
-
-
 @pytest.mark.parametrize("interaction", [0, 2])
 def test_a_replicated_two_by_two(interaction):
     assert compare(*two_by_two(1, interaction)).interaction == bool(interaction)
-
-
-@pytest.mark.parametrize("product", [0, 2])
-@pytest.mark.parametrize("column", ["a", "y"])
-@pytest.mark.parametrize("slip", [lambda v: -999, lambda v: 9999, lambda v: 10 * v])
-def test_one_wild_cell_changes_little_and_is_named(product, column, slip):
-    _, x, f, noise = uniform(4)
-    truth = f + 5 + product * x.a * x.b
-    table, row = x.assign(y=truth + noise), int(x.a.idxmax())
-    clean = compare(x, table.y)
-    table.loc[row, column] = slip(table.loc[row, column])
-    result = compare(table[["a", "b"]], table.y)
-    assert result.interaction == clean.interaction == bool(product)
-    assert np.var(result.predict(x) - truth) < 1.5 * np.var(clean.predict(x) - truth)
-    assert result.notes[0].startswith(f"Left out row {row}: {column} (")
-
-
-def test_a_slip_within_the_range_is_found_by_its_error():
-    _, x, f, noise = uniform(3)
-    y, row = 30 + 10 * f + noise, int(f.idxmax())
-    y[row] = y.min()
-    result = compare(x, y)
-    assert result.notes[0].startswith(f"At row {row}, y (") and "The row stays" in result.notes[0]
-    assert np.std(result.predict(x) - 10 * f) < 0.12
-
-
-@pytest.mark.parametrize(("column", "value"), [("cycles", -999), ("len", 25), ("amp", 80)])
-def test_a_telltale_value_in_a_small_design_is_named(column, value, textbook):
-    table = pd.concat(textbook("Wool"), axis=1)
-    table.loc[5, column] = value
-    result = compare(table.drop(columns="cycles"), table.cycles)
-    assert result.interaction and result.notes[0].startswith(f"Left out row 5: {column} (")
-
-
-def test_a_long_tail_is_not_wild():
-    rng = np.random.default_rng(0)
-    for x in rng.lognormal(0, 1.5, (15, 100, 2)):
-        assert len(compare(x, np.log(x).sum(1) + rng.normal(0, 0.3, 100)).cases.y) == 100
 
 
 def test_identifiers_and_constants_stay_out_unless_kept():

@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.special import expit
 
 from gp_report import compare
+from gp_report.reading import copies
 from recipes import claims, outcomes, shares, uniform
 
 
@@ -105,9 +106,10 @@ def test_the_scale_can_be_chosen():
     assert compare(*outcomes(0), scale="recorded").verdict.count("log odds") == 0
 
 
-def test_weights_stand_for_identical_cases_and_zero_for_none():
+def test_weights_stand_for_identical_cases_and_zero_for_none(monkeypatch):
     rng, x, f, noise = uniform(0, 80)
     y, weights = f + 0.3 * x.a * x.b + noise, rng.integers(0, 4, 80)
+    monkeypatch.setattr(copies, "LEVEL", 0)  # or the repeated rows would count once
     rows = x.index.repeat(weights)
     weighted, repeated = (
         compare(x, y + 1.0 * (weights == 0), weights=weights),

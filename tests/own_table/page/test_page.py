@@ -71,7 +71,7 @@ def test_the_words_on_trust_are_the_held_out_rows(slopes):
     held, text = slopes.held_out, repr(sentences.trust(slopes))
     assert f"off by {np.sqrt(slopes.table.mse['blended GP']):.2f}" in text
     assert f"hold {held.observed.between(held.low, held.high).mean():.0%} of" in text
-    assert "No cell looks wild" in text and "as independent" in text
+    assert "No row stands far" in text and "as independent" in text
     gap = slopes.table.mse["spline"] - slopes.table.mse["blended GP"]
     shown = tables.errors(slopes).cells["less the blend's"]["spline"]
     assert float(shown.split()[0]) == pytest.approx(gap, abs=0.001)
