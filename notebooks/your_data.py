@@ -31,13 +31,16 @@ weights = None  # the column with a share's trials, or with how many cases each 
 exposure = None  # the column to which a count is in proportion
 scale = None  # "recorded", "log" or "log odds": the one on which to test
 pairs = None  # a list of pairs of names: the only ones to test
+categories = None  # a list of columns that hold classes, though they are coded in numbers
+missing = None  # a list of values that stand for a missing one; by default, far runs of nines
 test = None  # the path of a test table; by default, cross-validation
 sheet = header = encoding = None  # only if a message asks for one
 
 # %% tags=["nbval-ignore-output"]
 roles = {"time": time, "weights": weights, "exposure": exposure}
+codes = {"categories": categories, "missing": missing}
 columns = load_columns(
-    table, response, inputs, test, exclude, group, sheet, header, encoding, **roles
+    table, response, inputs, test, exclude, group, sheet, header, encoding, **roles, **codes
 )
 result = compare(*columns, pairs=pairs, scale=scale)
 tables.files(result)

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gp_report.cli import main
 from gp_report.site import report, running
-from recipes import claims, subjects
+from recipes import claims, subjects, uniform
 from references import sample
 
 NAMES = ["<script>alert(1)</script>", r"$\x$", '@a"b', "=1+1"]
@@ -49,7 +49,7 @@ def with_cells(monkeypatch):
         ("years.csv", "give --header 1, or --header 0 for none"),
         ("t.csv --weights a", "whole numbers"),
         ("t.csv --scale log", "has no negative value"),
-        ("t.csv --pairs a z", "no column 'z'"),
+        ("t.csv --pair a z", "no column 'z'"),
         ("t.csv --time y --response y", "name each column once"),
         ("t.csv --encoding klingon", "unknown encoding"),
         ("t.csv --inputs a y", "name each column once"),
@@ -61,7 +61,7 @@ def with_cells(monkeypatch):
 )
 def test_bad_input_gets_one_line_and_loses_nothing(arguments, message, table, tmp_path, capsys):
     (tmp_path / "empty.csv").touch()
-    (tmp_path / "years.csv").write_text("site,2019,2020\na,1.5,2.5\nb,3.5,4.5\n")
+    (tmp_path / "years.csv").write_text("site,2019,2020\na,1500,2500\nb,3500,4500\n")
     (tmp_path / "site").mkdir()
     (tmp_path / "site/index.html").write_text("<p>Mine</p>")
     table[:4].to_csv("short.csv")
@@ -146,13 +146,13 @@ def test_groups_exclusions_and_lines_reach_the_files(tmp_path):
     page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
     opening, headings = page.select_one(".opening").get_text(), [h.text for h in page("h2")]
     assert page.h1.text == "Which inputs to y interact in s.csv?"
-    for said in "299 rows", "Left out line 1:", "extra, as asked", "value: line 6", "30 groups":
+    for said in "300 rows", "Left out line 1:", "extra, as asked", "be: line 6", "30 groups":
         assert said in opening
     assert len(headings) == 3 and not any("change the other" in text for text in headings)
     assert not page.select_one("#show-code").has_attr("checked")
     assert "hyperparameters" in page.details.summary.text and page.details.table
     held = pd.read_csv("report/predictions.csv", index_col="line")
-    assert list(held.index) == [4, 5, *range(7, 304)]
+    assert list(held.index) == [*range(4, 304)]
     assert list(held.observed) == pytest.approx(list(y[held.index - 4]))
     assert 0.88 < held.observed.between(held.low, held.high).mean() < 1
 
@@ -162,12 +162,28 @@ def test_exposures_times_weights_and_pairs_reach_the_fit(tmp_path, capsys):
     days = pd.date_range("2020-01-01", periods=len(y))
     table = x.assign(c=x.a[::-1].to_numpy(), y=y, years=keywords["exposure"], day=days, n=1)
     table.to_csv("c.csv", index=False)
-    options = "--exposure years --time day --weights n --scale log --pairs a b --pairs c b"
+    options = "--exposure years --time day --weights n --scale log --pair a b --pair c b"
     assert main(["c.csv", *options.split()]) == 0
     printed = capsys.readouterr().out
     for said in "a and b interact", "log rate of y", "3 inputs", "In order of time":
         assert said in printed
     assert len(pd.read_csv("report/pairs.csv")) == 2
+
+
+def test_categories_and_missing_values_reach_the_fit(tmp_path, capsys):
+    rng, x, f, noise = uniform(0, 120)
+    x["site"] = rng.choice([2, 10, 31], 120)
+    table = x.assign(y=f + noise + 3 * x.a * (x.site == 10)).astype(object)
+    table.loc[0, "a"], table.loc[1, "b"], table.loc[2, "y"] = -1, "n.d.", -1
+    table.to_csv("c.csv", index=False)
+    assert main(["c.csv"]) == 1 and "give it in --missing" in capsys.readouterr().err
+    assert (
+        main(["c.csv", "--categories", "site", "--missing", "-1", "n.d.", "--test", "c.csv"]) == 0
+    )
+    printed = capsys.readouterr().out
+    for said in "a and site interact", "site (3 levels)", "119 rows", "Read b as missing at line 3":
+        assert said in printed
+    assert list(pd.read_csv("report/predictions.csv").line) == [2, 3, *range(5, 122)]
 
 
 def test_one_input_and_a_second_run_over_the_first(tmp_path):

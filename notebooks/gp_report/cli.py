@@ -6,7 +6,6 @@ import re
 import signal
 import sys
 from collections.abc import Sequence
-from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,7 +25,7 @@ SIGNATURES = {
 }
 READING = (
     *("table", "response", "inputs", "test", "exclude", "sheet", "header", "encoding"),
-    *("group", "time", "weights", "exposure"),
+    *("group", "time", "weights", "exposure", "categories", "missing"),
 )
 OPTIONS = *READING, "pairs", "scale"
 
@@ -47,7 +46,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--weights", metavar="COL", help="a share's trials, or how many cases each row stands for")
     add("--exposure", metavar="COL", help="what each row's count is in proportion to")
     add("--scale", choices=["recorded", "log", "log odds"], help="the one on which to test")
-    add("--pairs", nargs="+", action="extend", metavar="COL COL", help="the only pairs to test")
+    add("--pair", nargs=2, action="append", dest="pairs", metavar="COL", help="test only these")
+    add("--categories", nargs="+", metavar="COL", help="columns of classes coded in numbers")
+    add("--missing", nargs="*", metavar="VALUE", help="default: 99, 999 and so on, where far out")
     add("--test", metavar="TABLE", help="default: cross-validate")
     add("--sheet", metavar="NAME", help="default: the largest visible one")
     add("--header", type=int, metavar="LINE", help="its line, from 1, or 0 for none")
@@ -55,11 +56,7 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--out", type=Path, default="report", metavar="DIR", help="default: report")
     args = parser.parse_args(argv)
     if args.table is None and (given := [o for o in OPTIONS if getattr(args, o) is not None]):
-        parser.error(f"--{given[0]} needs a TABLE before it")
-    if args.pairs is not None:
-        if len(args.pairs) % 2:
-            parser.error("--pairs needs two names for each pair")
-        args.pairs = list(map(list, batched(args.pairs, 2, strict=True)))
+        parser.error(f"--{given[0].replace('pairs', 'pair')} needs a TABLE before it")
     return args
 
 
@@ -114,7 +111,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         build(args)
     except (ValueError, OSError, RuntimeError) as error:
         message = re.sub(
-            r"\b(sheet|header|encoding)=(?=(\d)?)",
+            r"\b(sheet|header|encoding|missing|categories)=(?=(\d)?)",
             lambda m: f"--{m[1]}{' ' * bool(m[2])}",
             str(error),
         )

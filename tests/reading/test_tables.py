@@ -144,6 +144,10 @@ def statistic(label, name, rows=slice(None)):
     return ",".join([label, *map(str, RUNS[rows].iloc[:, 1:].agg(name).round(2))])
 
 
+def variation(column):
+    return 100 * column.std() / column.mean()
+
+
 def with_lines(**extra):
     """RUNS as text, with these on the lines that their keys number."""
     lines = LINES.copy()
@@ -175,17 +179,19 @@ def with_lines(**extra):
             "lines 7, 15 and 16",
         ),
         ({"L7": statistic("Moyenne", "mean", slice(5))}, "line 7"),
-        ({"L14": statistic("Mittel", "mean"), "L15": "CV %,48.1,39.2,27.7"}, "lines 14 and 15"),
+        (
+            {"L14": statistic("Mittel", "mean"), "L15": statistic("CV %", variation)},
+            "lines 14 and 15",
+        ),
         ({"L14": statistic("Médiane", "median")}, "line 14"),
         (
-            {"L14": statistic("Σ p", "sum", RUNS.farm == "p"), "L15": "q Total,1,2,3"},
+            {f"L{14 + i}": statistic(f"Σ {k}", "sum", RUNS.farm == k) for i, k in enumerate("pq")},
             "lines 14 and 15",
         ),
         ({"L2": statistic("All farms", "sum")}, "line 2"),
         ({"L8": "Second batch"}, "line 8"),
         ({"L2": "name,mm,g/ha,tonnes"}, "line 2"),
         ({"L2": ",-,-,kg"}, "line 2"),
-        ({"L2": "p,lost,spoilt,lost"}, "line 2"),
         ({"L8": LINES[0]}, "line 8"),
         ({"L1": "Gauge,K-200", "L2": "Gain,4", "L3": ""}, "lines 1 and 2"),
         ({"L6": "# paused here", "L15": "Checked by the lab"}, "lines 6 and 15"),
@@ -198,7 +204,7 @@ def test_a_line_that_is_no_case_is_left_out_and_named(extra, named, save):
     assert note.startswith(f"Left out {named}: ")
 
 
-@pytest.mark.parametrize("label", [{}, {"farm": "p"}])
+@pytest.mark.parametrize("label", [{}, {"farm": ["p"] * 5000 + ["alle"]}])
 @pytest.mark.parametrize("name", ["sum", "mean"])
 def test_a_summary_below_a_long_table_is_found(label, name, save):
     table = pd.DataFrame(
@@ -223,6 +229,7 @@ def test_no_case_of_a_coarse_table_is_taken_for_a_summary(seed, save):
     [
         (with_lines(L4='"p,1,2,3', L8='q",1,2,3'), "line 4 has a quote mark that swallows"),
         (with_lines(L4='",1,2,3', L5='",1,2,3'), "line 4 has a quote mark that swallows"),
+        (with_lines(L2="p,lost,spoilt,lost"), "line 2, column 'rain': 'lost'.*missing="),
         (with_lines(L4='"p,1,2,3'), "line 4 opens a quote that never closes"),
         (
             with_lines().replace(".0,", ",").replace(".", ","),

@@ -1,8 +1,12 @@
-"""Text -> the cells below its header, under their names and indexed by line."""
+"""Text -> the cells below its header, under their names and indexed by line.
+
+pandas splits the lines and reads the columns of plain numbers. All others come back as text.
+"""
 
 import io
 import re
 import warnings
+from collections.abc import Collection
 from itertools import groupby
 from pathlib import Path
 
@@ -10,114 +14,171 @@ import numpy as np
 import pandas as pd
 
 from ..display.numerals import spans
-from .columns import decimal_mark, is_number
-from .layout import find_header, find_separator, top_rows
+from .columns import CODE, PLAINLY_MISSING, decimal_mark, is_number
+from .layout import Top, find_separator, top_rows
 
-PLAINLY_MISSING = ["NA", "N/A", "NaN", "nan", "NULL", "null", "#N/A"]  # "None" can be a level
+TOP_LINES, TOP_BYTES = 150, 1_000_000  # that show the layout
+CHUNK = 1 << 17  # bytes at a time, so that they stay in the processor's cache
+LINE_END = re.compile(rb"\r\n?|\n")
 
 
 def split_cells(
-    text: str, path: Path, separator: str | None, header: int | None, notes: list[str]
+    data: bytes,
+    path: Path | None,
+    separator: str | None,
+    header: int | None,
+    as_text: Collection[str],
+    notes: list[str],
 ) -> tuple[pd.DataFrame, str]:
-    """Everything below the header, under its names; and the decimal mark."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-    lines = text[:100_000].split("\n")[: 150 + (header or 0)]
+    """The cells and the decimal mark. `path` is a file that holds just `data`, if there is one."""
+    count = TOP_LINES + (header or 0)
+    lines = [line.decode(errors="ignore") for line in data[:TOP_BYTES].splitlines()[:count]]
     if not "".join(lines).strip(",;\t "):
         raise ValueError("the file is empty")
     separator = separator or find_separator(lines[max((header or 0) - 1, 0) :] or lines)
-    rows = top_rows(lines, separator)
-    header = find_header(rows, separator == " ") if header is None else header
+    top = Top(rows := top_rows(lines, separator))
+    header = top.header(separator == " ") if header is None else header
     if header not in (0, *rows):
         raise ValueError(f"line {header} is empty, so it cannot be the header")
-    if not (body := {line: row for line, row in rows.items() if line > header}):
-        raise ValueError("found no rows of numbers")
+    body = {line: row for line, row in rows.items() if line > header}
     if above := [line for line in rows if line < header]:
         notes.append(f"Left out {spans(above)}: text above the header.")
-    start, mark, width = min(body), decimal_mark(body, separator), max(map(len, body.values()))
+    if header and body and top.is_units(body[min(body)]):
+        notes.append(f"Left out line {min(body)}: the units.")
+        del body[min(body)]
+    if not body:
+        raise ValueError("found no rows of numbers")
 
+    start, mark = min(body), decimal_mark(body, separator)
     names = _headings(rows.get(header, []), body[start], separator, lines[start - 1])
-    cells = _split(text, path, separator, lines[: start - 1], max(width, len(names)) + 1, mark)
-    _refuse_ragged(
-        cells, text, separator, len(names) or (len(body[start]) if separator == " " else width)
-    )
-    return _named(cells.replace("", np.nan) if separator == " " else cells, names, notes), mark
+    width = max(len(names), *map(len, body.values()))
+    texts = {j for j, name in enumerate(names) if name in as_text}
+    texts |= {j for row in body.values() for j, cell in enumerate(row) if not _is_plain(cell)}
+    if path is None or any(line.count('"') % 2 for line in lines[: start - 1]):
+        source: Path | bytes = data
+    else:
+        source = path  # given the file itself, pandas reads on every core
+    cells = _read(source, start, separator, mark, width + 1, texts)
+    if doubtful := _doubtful(cells, texts, data, separator):
+        cells = _read(source, start, separator, mark, width + 1, texts | doubtful)
+    cells.index = _lines(cells, start, data, separator)
+    width = len(names) or (len(body[start]) if separator == " " else width)
+    if words := _ragged(cells, data, separator, width):
+        notes.append(f"Left out {spans(words)}: words, and not a row of the table.")
+    return _named(cells.drop(index=words) if words else cells, names, notes), mark
 
 
-def _headings(
-    header: list[str], first_case: list[str], separator: str, first_line: str
-) -> list[str]:
+def _is_plain(cell: str) -> bool:
+    return cell in PLAINLY_MISSING or (is_number(cell) and not re.fullmatch(CODE, cell))
+
+
+def _headings(header: list[str], first_case: list[str], separator: str, line: str) -> list[str]:
     names = [" ".join(name.split()) for name in header]
-    if names[:1] == ["#"] and len(names) > len(first_case):  # NumPy's mark for a comment
-        return names[1:]
-    may_name_rows = first_case[-1] and (separator != "," or first_line.startswith('"'))
+    may_name_rows = first_case[-1] and (separator != "," or line.startswith('"'))
     if len(names) == len(first_case) - 1 and may_name_rows:
         return ["", *names]  # R's write.table gives row names no heading
     return [name.removeprefix("# ") for name in names[:1]] + names[1:]
 
 
-def _refuse_ragged(cells: pd.DataFrame, text: str, separator: str, width: int) -> None:
-    """A row with a cell too many or too few has its values in the wrong columns."""
-    filled = (
-        (cells.iloc[:, width - 1 :] != "")
-        if separator == " "
-        else cells.iloc[:, width - 1 :].notna()
-    )
-    suspect = np.logical_or.reduce([filled[j] for j in filled.columns[1:]])
-    last = filled[width - 1].to_numpy()
-    if not last.all() and (last.mean() > 0.5 or separator == " "):  # else it is a column of remarks
-        suspect |= ~last & (np.arange(len(last)) < len(last) - np.argmax(last[::-1]))
-    lines = text.split("\n") if suspect.any() else []
-    for line in cells.index[suspect]:
-        row = top_rows(lines[line - 1 : line], separator).get(1, [])
-        if len(row) != width and any(map(is_number, row)) and not row[0].startswith("#"):
-            hint = ". If its commas mark decimals, separate with semicolons"
-            raise ValueError(
-                f"line {line} has {len(row)} cells, but the table has {width} columns"
-                + hint * (separator == "," and len(row) > width and all(row))
-            )
-
-
-def _split(
-    text: str, path: Path, separator: str, above: list[str], width: int, mark: str
+def _read(
+    source: Path | bytes, start: int, separator: str, mark: str, width: int, texts: set[int]
 ) -> pd.DataFrame:
-    """pandas splits the lines, and types the columns that hold only plain numbers."""
-    # Given the file itself, it reads on every core.
-    is_verbatim = (
-        text.isascii() and len(text) == path.stat().st_size and len(above) <= 1 and len(text) > 1e6
-    )
-    data = io.BytesIO(b"" if is_verbatim else text.split("\n", len(above))[-1].encode())
-    start = len(above) + 1
+    skipped = start - 1
+    if isinstance(source, bytes) and skipped:
+        source, skipped = LINE_END.split(source, skipped)[-1], 0
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            cells = pd.read_csv(
-                path if is_verbatim else data,
-                skiprows=len(above) * is_verbatim,
+            return pd.read_csv(
+                io.BytesIO(source) if isinstance(source, bytes) else source,
+                skiprows=skipped,
                 compression=None,
                 sep=r"\s+" if separator == " " else separator,
                 names=range(width),
+                index_col=False,
+                dtype=dict.fromkeys(texts, str),
                 decimal=mark,
-                na_values=PLAINLY_MISSING + [""] * (separator != " "),
+                na_values={j: [""] if j in texts else PLAINLY_MISSING for j in range(width)},
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=separator != "\t",
             )
     except pd.errors.ParserError as error:
         place = re.search(r"line (\d+)|row (\d+)", str(error))
-        line = (1 if is_verbatim else start) + (int(place[2] or int(place[1]) - 1) if place else 0)
+        line = start - skipped + (int(place[2] or int(place[1]) - 1) if place else 0)
         fault = "opens a quote that never closes" if "EOF" in str(error) else "has too many cells"
         raise ValueError(f"line {line} {fault}") from None
-    cells.index = pd.RangeIndex(start, start + len(cells), name="line")
-    if '"' in text and len(above) + len(cells) <= text.rstrip().count(
-        "\n"
-    ):  # some cell spans lines
-        texts = cells.select_dtypes(exclude="number").fillna("").astype(str)
-        breaks = texts.map(lambda cell: cell.count("\n")).sum(axis=1)
-        cells.index = texts.index = pd.Index(cells.index + breaks.cumsum() - breaks, name="line")
-        for (line, _), cell in texts.stack().items():
-            parts = re.split(f"[\n{separator}]", cell)
-            if "\n" in cell and len(parts) >= width - 1 and any(map(is_number, parts)):
-                raise ValueError(f"line {line} has a quote mark that swallows the lines below it")
-    return cells
+
+
+def _doubtful(cells: pd.DataFrame, texts: set[int], data: bytes, separator: str) -> set[int]:
+    """Columns that began as plain numbers, but hold text or perhaps a code further down."""
+    others = [j for j in cells if j not in texts]
+    doubtful = {j for j in others if cells[j].dtype.kind not in "if"}
+    whole = {j for j in {*others} - doubtful if not (cells[j].iloc[:TOP_LINES] % 1).any()}
+    whole -= {j for j in whole if cells[j].dtype.kind == "f" and cells[j].isna().all()}
+    doubtful |= {j for j in whole if cells[j].max() >= 1e15}
+    if whole and (zeros := _leading_zeros(data, separator)):
+        known = ("\n" + "\n".join(cells[j].dropna().tolist()) for j in texts)
+        if zeros > sum(_leading_zeros(text.encode(), separator) for text in known):
+            return doubtful | whole
+    return doubtful
+
+
+def _leading_zeros(data: bytes, separator: str) -> int:
+    """How often a 0 starts a cell or a word, with a digit next. A regular expression is slow."""
+    characters, count = np.frombuffer(data, np.uint8), 0
+    for i in range(0, len(data), CHUNK):
+        some = characters[i : i + CHUNK + 2]
+        starts = (some[:-2] <= ord('"')) | (some[:-2] == ord(separator))
+        count += int(
+            np.count_nonzero(starts & (some[1:-1] == ord("0")) & (some[2:] - ord("0") < 10))
+        )
+    return count
+
+
+def _lines(cells: pd.DataFrame, start: int, data: bytes, separator: str) -> pd.Index:
+    """Each row's first line, where a quoted cell can span several."""
+    lines = pd.RangeIndex(start, start + len(cells), name="line")
+    if b'"' not in data or data.count(b"\n") < lines[-1] + data.endswith(b"\n"):
+        return lines
+    texts = cells.select_dtypes(exclude="number").fillna("")
+    breaks = texts.map(lambda cell: cell.count("\n")).sum(axis=1).to_numpy(int)
+    texts.index = pd.Index(lines + breaks.cumsum() - breaks, name="line")
+    for (line, _), cell in texts[breaks > 0].stack().items():
+        parts = re.split(f"[\n{separator}]", cell)
+        if "\n" in cell and len(parts) >= cells.shape[1] - 1 and any(map(is_number, parts)):
+            raise ValueError(f"line {line} has a quote mark that swallows the lines below it")
+    return texts.index
+
+
+def _ragged(cells: pd.DataFrame, data: bytes, separator: str, width: int) -> list[int]:
+    """Lines of words with the wrong number of cells. Numbers would be in the wrong columns."""
+    is_long = np.logical_or.reduce([cells[j].notna() for j in cells.columns[width:]])
+    is_full = cells[width - 1].notna().to_numpy()
+    if not is_long.any() and is_full.all():
+        return []
+    # Rows may stop short of a column of remarks, and summaries at the foot may be short.
+    may_be_short = is_full.mean() <= 0.5 and separator != " "
+    last, words = cells.index[-1 - is_full[::-1].argmax()], []
+    lines, mark = data.splitlines(), separator.encode()
+    for line in cells.index[is_long | ~is_full].tolist():
+        text = lines[line - 1] if line <= len(lines) else b""
+        if (text.count(mark) == width - 1 and separator != " ") or text.count(b'"') % 2:
+            continue
+        row = top_rows([text.decode()], separator).get(1, [])
+        if len(row) in (0, width):
+            continue
+        is_numeric = any(map(is_number, row)) and not row[0].startswith("#")
+        if len(row) < width and len(row) > 1 - is_numeric and (may_be_short or line > last):
+            words += [line] * row[0].startswith("#")
+        elif is_numeric and any(row[width:] or row):
+            hint = ". If its commas mark decimals, separate with semicolons"
+            raise ValueError(
+                f"line {line} has {len(row)} cells, but the table has {width} columns"
+                + hint * (separator == "," and len(row) > width and all(row))
+            )
+        elif not is_numeric:
+            words.append(line)
+    return words
 
 
 def _named(cells: pd.DataFrame, names: list[str], notes: list[str]) -> pd.DataFrame:

@@ -6,8 +6,13 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", ".", "-", "--", "?"}
+from .dates import reader_of_times
+
 FEW_LEVELS = 12  # a column with more distinct values than this holds measurements
+REPEATS = 3  # among a few numbers, a text that comes this often is a level and not a slip
+SAMPLE = 200  # of a column's distinct texts: enough to see that they are not numbers
+PLAINLY_MISSING = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "#N/A"]
+MISSING = {*map(str.lower, PLAINLY_MISSING), "<na>", "nat", "none", "missing", ".", "-", "--", "?"}
 # Signs that do not change a number's meaning within one column.
 TIDY = str.maketrans({"−": "-", "．": ".", **dict.fromkeys("$€£%\u00a0\u202f’'")})
 ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # (1.5) and 1.5- are negative
@@ -17,6 +22,8 @@ SPELLINGS = {
     )
     for mark, group in {".": ", ", ",": ". "}.items()
 }
+CODE = r"0\d+|\d{16,}"  # a number would lose its leading zeros, or its last digits
+CLASS = r"[<>≤≥]=? ?\d+|\d+\+"  # such as 3+
 
 
 def is_missing(cell: str) -> bool:
@@ -29,50 +36,84 @@ def is_number(cell: str) -> bool:
     return any(not np.isnan(_value(cell, mark)) for mark in ".,")
 
 
+def is_word(cell: str) -> bool:
+    """Whether it is nothing like a number, even a mistyped one, and does not stand for none."""
+    return not is_missing(cell) and not re.match(r"[-+−(.<>≤≥$€£ ]*\d", cell)
+
+
 def _value(cell: str, mark: str) -> float:
     if not SPELLINGS[mark].fullmatch(cell) and not SPELLINGS[mark].fullmatch(
         cell := ACCOUNTING.sub(r"-\1\2", cell.translate(TIDY).strip())
     ):
-        return np.nan
+        return np.inf if cell.lower() == "inf" else -np.inf if cell.lower() == "-inf" else np.nan
     return float(cell.replace(" ", "").replace("," if mark == "." else ".", "").replace(",", "."))
 
 
-def spelt_numbers(column: pd.Series, mark: str) -> pd.Series | None:
-    """The column's numbers, with NaN for its other cells; None unless numbers are most of it."""
-    if column.dtype.kind != "O":
-        return None if column.dtype.kind == "b" else column.astype(float)
-    sample = [str(cell) for cell in column.iloc[:: 1 + len(column) // 200].dropna()]
-    if 2 * sum(map(is_number, sample)) < sum(not is_missing(cell) for cell in sample):
-        return None
-    return column.map(
-        {
-            cell: _value(cell, mark) if isinstance(cell, str) else cell
-            for cell in column.dropna().unique()
-        }
-    ).astype(float)
+class Texts:
+    """A column's distinct texts. If it is mostly numbers, `numbers` has each one's, or NaN."""
 
+    def __init__(self, column: pd.Series, mark: str) -> None:
+        self.column, self.numbers = column, None
+        self.codes, self.distinct = pd.factorize(column)
+        self.texts = pd.Series(self.distinct).astype(str).str.strip()
+        self.sample = sample = self.texts[:: 1 + len(self.texts) // SAMPLE].tolist()
+        if any(map(is_number, sample)) or all(map(is_missing, sample)):
+            self.counts = np.bincount(self.codes + 1)[1:]
+            numbers = np.array([_value(text, mark) for text in self.texts.tolist()])
+            spelt, said = ~np.isnan(numbers), ~self.texts.str.lower().isin(MISSING)
+            is_most = any(2 * n @ spelt > n @ said for n in (self.counts, self.counts**0))
+            are_codes = self.texts.str.fullmatch(CODE).any() and not (numbers[spelt] % 1).any()
+            if (is_most or not said.any()) and not are_codes:
+                self.numbers = numbers
 
-def typed_column(column: pd.Series, mark: str = ".") -> pd.Series:
-    """Floats if most cells are numbers, datetimes if all are ISO dates, otherwise text."""
-    numbers = spelt_numbers(column, mark)
-    if column.dtype.kind != "O":
-        return column if numbers is None else numbers
-    distinct = pd.Index(column.unique()).dropna()
-    texts = pd.Series(distinct, distinct).astype(str).str.strip()
-    if numbers is not None:
-        present = column[column.isin(texts.index[~texts.str.lower().isin(MISSING)])].astype(str)
-        percent = present.str.rstrip().str.endswith("%")
-        strays = present[numbers[present.index].isna() | (percent != (percent.mean() > 0.5))]
-        if strays.empty:
-            return numbers
-        if len(texts) > 12 or strays.value_counts().min() < 3:  # else levels, such as 1, 2 and 3+
-            place = f"{column.index.name or 'row'} {strays.index[0]}, column {column.name!r}"
-            raise ValueError(f"{place}: {strays.iloc[0]!r} is not a number")
-    if len(texts) and re.match(r"\d{4}-\d\d", texts.iloc[0]):
-        dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
-        if (dates.notna() | texts.str.lower().isin(MISSING)).all():
-            return column.map(dates.dt.tz_localize(None))
-    return column if texts.index.equals(pd.Index(texts)) else column.map(texts[texts != ""])
+    def spread(self, values: np.ndarray | pd.Series) -> pd.Series:
+        """From a value for each distinct text to one for each cell."""
+        cells = pd.Series(values).array.take(self.codes, allow_fill=True)
+        return pd.Series(cells, self.column.index, name=self.column.name)
+
+    def typed(self) -> pd.Series:
+        """Floats, dates, durations, booleans or text. Only among text is "NA" a level."""
+        texts = self.texts
+        if self.numbers is not None and self._are_all_numbers(self.numbers):
+            return self.spread(self.numbers)
+        if read := reader_of_times([text for text in self.sample if not is_missing(text)]):
+            times = read(texts, self._fault)
+            if len(
+                strays := [k for k, text in texts[times.isna()].items() if not is_missing(text)]
+            ):
+                raise self._fault(strays[0], "is not a date or a duration, as the others are")
+            return self.spread(times)
+        if len(texts) == 2 and {*texts.str.lower()} == {"true", "false"} and self.codes.min() == 0:
+            return self.spread(texts.str.lower() == "true")
+        if texts.equals(pd.Series(self.distinct)):
+            return self.column
+        return self.spread(texts.mask(texts == ""))
+
+    def as_categories(self) -> pd.Series:
+        """Levels that are numbers come in their order."""
+        levels = sorted({*self.texts} - {""}, key=lambda t: (np.nan_to_num(_value(t, ".")), t))
+        return self.spread(pd.Series(pd.Categorical(self.texts.mask(self.texts == ""), levels)))
+
+    def _are_all_numbers(self, numbers: np.ndarray) -> bool:
+        """If not, they are a few levels such as None, 10 and 20; or else this is an error."""
+        words, is_few = self.texts.str.lower(), len(self.texts) <= FEW_LEVELS
+        is_few &= 2 * len(self.texts) <= self.counts.sum()
+        said = ~words.isin(MISSING - {"none"} if is_few else MISSING)
+        percent = words.str.endswith("%")
+        strays = said & (np.isnan(numbers) | (percent != (percent[said].mean() > 0.5)))
+        slips = strays & ~(is_few & ((self.counts >= REPEATS) | words.str.fullmatch(CLASS)))
+        if slips.any():
+            raise self._fault(
+                slips.idxmax(),
+                "is not a number. If it stands for none, give it in missing=; if the column holds "
+                "classes, name it in categories=",
+            )
+        return not strays.any()
+
+    def _fault(self, k: int, what: str) -> ValueError:
+        index = self.column.index
+        place = f"{index.name or 'row'} {index[np.argmax(self.codes == k)]}"
+        return ValueError(f"{place}, column {self.column.name!r}: {self.texts[k]!r} {what}")
 
 
 def decimal_mark(rows: dict[int, list[str]], separator: str) -> str:
@@ -87,8 +128,7 @@ def decimal_mark(rows: dict[int, list[str]], separator: str) -> str:
     }
     if fits[usual] == fits[other] and separator != ",":
         raise ValueError(
-            f"line {cells[0][0]}: the {other!r} in {cells[0][1]!r} could mark "
-            "thousands or decimals. "
-            "Save the table as comma-separated text, without thousands separators"
+            f"line {cells[0][0]}: the {other!r} in {cells[0][1]!r} could mark thousands or "
+            "decimals. Save the table as comma-separated text, without thousands separators"
         )
     return usual if fits[usual] >= fits[other] else other

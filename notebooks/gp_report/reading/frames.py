@@ -11,7 +11,7 @@ import pandas as pd
 from gp_helpers import Array
 
 from ..display.numerals import listed, spans
-from .columns import typed_column
+from .columns import Texts
 
 BLANK = "(blank)"
 MOST_NAMED = 12
@@ -68,7 +68,7 @@ def typed(column: pd.Series) -> pd.Series:
     """Text that spells numbers or dates becomes them. A declared category stays one."""
     if not is_text(column) or isinstance(column.dtype, pd.CategoricalDtype):
         return column
-    return typed_column(column.astype(object).reset_index(drop=True)).set_axis(column.index)
+    return Texts(column.astype(object), ".").typed()
 
 
 def as_numbers(column: pd.Series) -> Array | None:

@@ -3,11 +3,13 @@
 import csv
 import re
 from collections import Counter
-from itertools import islice
+from itertools import pairwise
 
-from .columns import is_missing, is_number
+from .columns import is_missing, is_number, is_word
 
 SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
+SPACES = 0.85  # text has them too, so they must suit clearly more rows than a mark does
+YEARS = range(1800, 2200)
 UNIT = re.compile(
     r"[(\[].*|.*[/%°$€£].*|-+|[kmcdµμnMG]?(m|g|s|l|L|N|J|W|V|A|Pa|Hz|mol|bar)[23²³]?|[CFKh]|"
     r"(rpm|ppm|min|sec|hour|day|year|yr|deg|percent|pct|count|unit|text|number|lb|ft|in|mph)s?"
@@ -21,6 +23,8 @@ def top_rows(lines: list[str], separator: str) -> Rows:
         lines = [" ".join(line.split()) for line in lines]
     reader, rows, line = csv.reader(lines, delimiter=separator, skipinitialspace=True), {}, 1
     for row in reader:
+        if separator == " " and row[:1] == ["#"]:
+            row = [" ".join(row[:2]), *row[2:]]
         if "".join(row).strip():
             rows[line] = [cell.strip() for cell in row]
         line = reader.line_num + 1
@@ -28,80 +32,121 @@ def top_rows(lines: list[str], separator: str) -> Rows:
 
 
 def find_separator(lines: list[str]) -> str:
-    """The right one gives rows of one width, and leaves no likelier one between numbers."""
+    """The one that gives most rows one width. Commas that all lie within numbers are none."""
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    splits = {one: list(top_rows(lines, one).values()) for one in SEPARATORS}
 
-    def merit(separator: str) -> tuple[bool, float]:
-        rows = list(top_rows(lines[:60], separator).values())
-        width, agreeing = Counter(map(len, _numeric(rows))).most_common(1)[0]
-        likelier = re.escape(SEPARATORS[: SEPARATORS.index(separator)])
-        joined = re.compile(rf"\d[{likelier} ]+[-+]?\d" if likelier else r"\d +-?\d|\t")
-        cells = [cell for row in _numeric(rows) for cell in row]
-        unsplit = sum(bool(joined.search(cell)) and not is_number(cell) for cell in cells)
-        numbers = any(map(is_number, cells))
-        return width > 1, numbers + round(agreeing / len(rows) * (1 - unsplit / len(cells)), 1)
+    def agreeing(separator: str) -> float:
+        widths = Counter(map(len, splits[separator]))
+        width, count = max(widths.items(), key=lambda item: item[::-1], default=(1, 0))
+        return (width > 1) * count * (SPACES if separator == " " else 1)
 
-    return max(SEPARATORS, key=merit)
+    def holds_the_commas(separator: str) -> bool:
+        cells = (cell for row in splits[separator] for cell in row if "," in cell)
+        return agreeing(separator) > 0 and all(map(is_number, cells))
+
+    best = max(SEPARATORS, key=agreeing)
+    if best == "," or not agreeing(best):
+        return next(filter(holds_the_commas, SEPARATORS.replace(",", "")), ",")
+    return best
 
 
 def _numeric(rows: list[list[str]]) -> list[list[str]]:
     return [row for row in rows if any(map(is_number, row))] or rows
 
 
-def find_header(rows: Rows, spaced: bool) -> int:
-    """The header's line, or 0 if there is none."""
-    body = _numeric(list(rows.values()))
-    width = Counter(map(len, body)).most_common(1)[0][0]
-    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
-    used = [j for j, cells in enumerate(columns) if 2 * sum(map(bool, cells)) > len(cells)]
-    numeric = [
-        j
-        for j in used
-        if 2 * sum(map(is_number, columns[j])) > sum(not is_missing(c) for c in columns[j])
-    ]
-    header = 0
-    for line, row in islice(rows.items(), 100):
-        cells, filled = (
-            [row[j] for j in numeric if j < len(row) and row[j]],
-            list(filter(None, row)),
-        )
-        numbers = [cell for cell in cells if re.match(r"[-+−(.$€£]*\d", cell) or is_missing(cell)]
-        if numeric and 2 * len(numbers) > len(numeric) and any(map(is_number, cells)):
-            if header or len(numbers) == len(cells):
-                return header or _numbers_as_header(line, row, numeric, columns)
-        elif 2 * len(filled) <= len(used) or len(filled) < min(2, len(used)) or header and numbers:
-            continue
-        is_case = any(cell in columns[j] for j, cell in enumerate(row[:width]) if cell)
-        is_units = len(set(filled)) < len(filled) or 2 * sum(
-            bool(UNIT.fullmatch(c)) for c in filled
-        ) >= len(filled)
-        if not numeric and len(row) == width:
+class Top:
+    """The first rows of a file, and what the full ones among them show of its columns."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows, body = rows, _numeric([row for row in rows.values() if not _is_comment(row)])
+        self.width = Counter(map(len, body or rows.values())).most_common(1)[0][0]
+        self.body = [row for row in body if len(row) == self.width]
+        self.columns = list(zip(*self.body, strict=True))
+        self.used = sum(map(any, self.columns))
+        self.numeric = [
+            j
+            for j, cells in enumerate(self.columns)
+            if 2 * sum(map(is_number, cells)) > sum(not is_missing(cell) for cell in cells)
+        ]
+
+    def header(self, spaced: bool) -> int:
+        """Its line, or 0 for none: the last row of headings before the first case."""
+        header = 0
+        for line, row in self.rows.items():
+            filled, cells = sum(map(bool, row)), self._in_numeric_columns(row)
+            if _is_comment(row) or 2 * filled <= self.used:  # a title, or a case with many gaps
+                continue
+            if not self.numeric and len(row) == self.width:
+                return line
+            numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
+            if 2 * numbers > len(self.numeric) and (header or not words):
+                return header or self._numbers_as_header(line) or self._commented_header(line)
+            if self._recurs(row) or (header and self.is_units(row)):
+                continue
+            if not header and (words or not (numbers or all(map(is_missing, cells)))):
+                header = line
+            elif header and words == len(self.numeric):
+                is_as_full = sum(map(bool, self.rows[header])) >= filled
+                if header == line - 1 and is_as_full and not spaced:
+                    raise ValueError(
+                        f"line {header} or line {line} could be the header: choose with header="
+                    )
+                header = line
+        return header
+
+    def is_units(self, row: list[str]) -> bool:
+        cells, filled = self._in_numeric_columns(row), list(filter(None, row))
+        if not any(map(is_word, cells)) or any(map(is_number, row)) or self._recurs(row):
+            return False
+        are_alike = len(set(cells)) < len(cells) and all(map(is_word, cells))
+        return are_alike or 2 * sum(bool(UNIT.fullmatch(cell)) for cell in filled) >= len(filled)
+
+    def _in_numeric_columns(self, row: list[str]) -> list[str]:
+        return [row[j] for j in self.numeric if j < len(row)]
+
+    def _recurs(self, row: list[str]) -> bool:
+        """Whether one of its words is also in a case, in the same column."""
+        own = any(row is case for case in self.body)
+        pairs = zip(row, self.columns, strict=False)
+        return any(is_word(cell) and column.count(cell) > own for cell, column in pairs)
+
+    def _commented_header(self, first_case: int) -> int:
+        """As NumPy writes it."""
+        row = self.rows.get(first_case - 1, [""])
+        return (first_case - 1) * (_is_comment(row) and len(row) == self.width)
+
+    def _numbers_as_header(self, line: int) -> int:
+        """Distinct numbers are headings if they show two signs of it; one leaves it open."""
+        row = self.rows[line]
+        places = [j for j in self.numeric if j < len(row) and row[j].isdecimal()]
+        numbers = [int(row[j]) for j in places]
+        is_whole = len(places) == sum(map(bool, self._in_numeric_columns(row)))
+        if not is_whole or len(set(numbers)) < max(len(numbers), 2) or self._recurs(row):
+            return 0
+        steps = {b - a for a, b in pairwise(numbers)}
+        is_even = len(steps) == 1 and (len(numbers) > 2 or numbers[0] in YEARS and steps == {1})
+        are_apart = all(self._is_apart(row, j) for j in places)
+        texts = [j for j, cell in enumerate(row[: self.width]) if is_word(cell)]
+        is_labelled = any(self._is_apart(row, j) for j in texts)
+        if is_even + are_apart + is_labelled >= 2:
             return line
-        if header and (is_case or is_units):
-            continue
-        if header == line - 1 > 0 and not spaced and sum(map(bool, rows[header])) >= len(filled):
+        if (is_even and (texts or numbers[0] in YEARS)) or (are_apart and len(places + texts) > 2):
             raise ValueError(
-                f"line {header} or line {line} could be the header: choose with header="
+                f"line {line} could be a case or a header of numbers: give header={line}, or "
+                "header=0 for none"
             )
-        header = line
-    return header
-
-
-def _numbers_as_header(
-    line: int, row: list[str], numeric: list[int], columns: list[tuple[str, ...]]
-) -> int:
-    """A first row of whole numbers that count up, above fractions, names its columns."""
-    cells = [row[j] for j in numeric if j < len(row) and row[j]]
-    if len(cells) < 2 or not all(map(str.isdigit, cells)):
         return 0
-    whole = [j for j in numeric if not any(re.search(r"[.,]", cell) for cell in columns[j])]
-    if cells == list(map(str, range(len(cells)))) and len(numeric) - len(whole) > 1:
-        return line  # as pandas writes
-    if (
-        list(map(int, cells)) == list(range(int(cells[0]), int(cells[-1]) + 1))
-        and int(cells[0]) > 1000
-    ):
-        raise ValueError(
-            f"line {line} could be a case or a header of years: give header={line}, or "
-            "header=0 for none"
-        )
-    return 0
+
+    def _is_apart(self, row: list[str], j: int) -> bool:
+        """Whether no cell below has this one's form, such as 12, 123, 1.5, s1 or word."""
+
+        def form(cell: str) -> str:
+            whole = re.sub(r"\d", "9", cell) if cell.isdecimal() else re.sub(r"\d+", "9", cell)
+            return re.sub(r"[^\d.,]+", "a", whole)
+
+        return all(form(case[j]) != form(row[j]) for case in self.body if case is not row)
+
+
+def _is_comment(row: list[str]) -> bool:
+    return row[0].startswith("# ")

@@ -1,6 +1,11 @@
-"""Rows that total or average others. They are known by their arithmetic, in any language."""
+"""Rows that total or average others. They are known by their arithmetic, in any language.
 
-import re
+A row is one only if a true case would seldom land so near those statistics, and its label is blank
+or in no other row.
+"""
+
+from math import comb, gcd
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -8,102 +13,128 @@ from numpy.typing import NDArray
 
 from gp_helpers import Array
 
-WORD = r"((grand|sub)\W?)?(totals?|sum|mean|average|median|s\.?d|std\W*(dev)?|m(in|ax)(imum)?)"
+LEVEL = 0.001
 FOOT, WINDOW = 12, 2000  # rows at the foot that may be summaries; rows that a subtotal may span
+FEWEST = 2  # rows that a summary is of
+# The level is shared out: half to the total, a quarter to the mean, and the rest to twelve others.
+SHARES = np.array([1 / 2, 1 / 4, *[1 / 48] * 12])
 
 
-def summary_rows(numbers: Array, labels: pd.DataFrame) -> list[int]:
-    """Places of the summaries among rows of numbers (n, k): subtotals, and any at either end."""
+class Match(NamedTuple):
+    chance: float  # that a case would come as near to one statistic of the others
+    as_total_or_mean: float  # the same, for just those two
+    is_whole: bool  # whether every one of its numbers is one statistic
 
-    def is_summary(row: int, others: Array) -> bool:
-        """A row with an odd label needs some evidence, and any other needs much."""
-        evidence = _evidence(numbers[row], others)
-        return evidence >= 4 or (evidence >= 1 and odd_label(labels, row))
 
-    found = [0] if odd_label(labels, 0) and _evidence(numbers[0], numbers[1:]) >= 2 else []
-    start = len(found)
-    while len(block := numbers[start : start + WINDOW]) > 2:
-        sums = np.nancumsum(block, 0)[1:-1]
-        means = sums / np.arange(2, len(block))[:, None]
-        near = 2 + np.flatnonzero((_near(block[2:], sums) | _near(block[2:], means)).all(1))
-        place = next((i for i in near[:20].tolist() if is_summary(start + i, block[:i])), None)
-        if place is None:
-            break
-        found.append(start + place)
-        start += place + 1
-    if len(numbers) > WINDOW and not found and not _may_end_in_summaries(numbers, labels):
+def summary_rows(numbers: Array, labels: pd.DataFrame, may_be_bare: bool) -> list[int]:
+    """Their places among rows of numbers (n, k). If `may_be_bare`, one needs no label."""
+    rows, finder = np.arange(len(numbers)), _Finder(numbers, labels, may_be_bare)
+    ends = finder.at_the_ends(rows)
+    subtotals = finder.subtotals(np.delete(rows, ends))
+    if subtotals and not ends:
+        ends = finder.at_the_ends(np.delete(rows, subtotals))
+    found = ends + subtotals
+    cases = labels.drop(index=labels.index[found]) if found else labels
+    return sorted(row for row in found if finder.is_labelled(row, cases) or may_be_bare)
+
+
+class _Finder:
+    def __init__(self, numbers: Array, labels: pd.DataFrame, may_be_bare: bool) -> None:
+        self.numbers, self.labels, self.may_be_bare = numbers, labels, may_be_bare
+
+    def is_labelled(self, row: int, cases: pd.DataFrame) -> bool:
+        own = self.labels.iloc[row]
+        return any(pd.isna(own[name]) or own[name] not in cases[name].array for name in cases)
+
+    def subtotals(self, rows: NDArray[np.intp]) -> list[int]:
+        """Each is the total or the mean of the rows since the last."""
+        found: list[int] = []
+        while len(block := self.numbers[rows[:WINDOW]]) > FEWEST:
+            sums, counts = np.nancumsum(block, 0)[:-1], np.cumsum(~np.isnan(block), 0)[:-1]
+            near = 1 + np.flatnonzero(_are_near(block[1:], sums, counts))
+            tried = (i for i in near[near >= FEWEST][:FOOT].tolist())
+            place = next(
+                (i for i in tried if i * self._match(rows[i], block[:i]).as_total_or_mean < LEVEL),
+                0,
+            )
+            if not place:
+                break
+            found.append(int(rows[place]))
+            rows = rows[place + 1 :]
         return found
 
-    rest = np.delete(np.arange(len(numbers)), found)
-    for k in range(min(FOOT, len(rest) - 2), 0, -1):
-        cases, foot, left_out = rest[:-k], rest[-k:].tolist(), list(found)
-        levels = [labels[name].iloc[cases] for name in labels.columns[:1]]
-        parts = [cases[own == level] for own in levels for level in own.dropna().unique()[:FOOT]]
-        for row in foot:
-            odd = odd_label(labels, row)
-            # A minimum or a ratio proves nothing by itself, but it can follow a mean.
-            follows = row - 1 in left_out and (odd or _evidence(numbers[row], numbers[cases]) >= 0)
-            named = odd and any(map(_has_word, labels.iloc[row]))
-            if not (
-                follows
-                or named
-                or any(is_summary(row, numbers[some]) for some in [cases, *parts * odd])
+    def at_the_ends(self, rows: NDArray[np.intp]) -> list[int]:
+        """Statistics of all the other rows, or of one level's: in the first row or the last few."""
+        numbers = self.numbers if len(rows) == len(self.numbers) else self.numbers[rows]
+        if len(rows) > WINDOW and not _may_have_summaries(numbers):
+            return []
+        is_top = self._match(rows[0], numbers[1:]).as_total_or_mean < LEVEL
+        top = rows[: int(is_top)].tolist()
+        for k in range(min(FOOT, len(rows) - len(top) - FEWEST), 0, -1):
+            cases, foot = rows[len(top) : -k], rows[-k:].tolist()
+            if self._is_summary(foot[0], cases, False) and all(
+                self._is_summary(row, cases, True) for row in foot[1:]
             ):
-                break
-            left_out.append(row)
-        else:
-            return sorted(left_out)
-    return found
+                return top + foot
+        return top
 
-
-def _may_end_in_summaries(numbers: Array, labels: pd.DataFrame) -> bool:
-    """A quick look at a long table, for a telling word or a row near the totals or the means."""
-    foot, above = numbers[-FOOT:], numbers[:-FOOT]
-    known = ~np.isnan(above)
-    totals = above.sum(0) if known.all() else np.nansum(above, 0)
-    near = _near(foot, totals) | _near(foot, totals / np.count_nonzero(known, 0).clip(1))
-    return bool(near.all(1).any()) or any(map(_has_word, labels.iloc[-FOOT:].to_numpy().flat))
-
-
-def _near(values: Array, statistics: Array) -> NDArray[np.bool_]:
-    return ~(np.abs(values - statistics) > 0.01 * np.abs(statistics) + 0.06)
-
-
-def _has_word(label: object) -> bool:
-    return bool(re.search(rf"\b{WORD}\b", str(label).lower()))
-
-
-def odd_label(labels: pd.DataFrame, row: int) -> bool:
-    """Whether some text in the row is unlike its neighbours': blank, or alone among repeats."""
-    for _, column in labels.iloc[max(0, row - 200) : row + 200].items():
-        label, counts = column.iloc[min(row, 200)], column.value_counts(dropna=False)
-        is_word = re.fullmatch(rf"{WORD}\W*", str(label).strip().lower())
-        if pd.isna(label):
-            if column.isna().mean() < 0.3:
-                return True
-        elif counts[label] == 1 and (len(counts) < 0.7 * len(column) or is_word):
+    def _is_summary(self, row: int, cases: NDArray[np.intp], follows_one: bool) -> bool:
+        """A least value or a count proves little by itself, but it can follow a summary."""
+        labels = self.labels.iloc[cases]
+        if not (self.may_be_bare or self.is_labelled(row, labels)):
+            return False
+        match = self._match(row, self.numbers[cases])
+        if match.chance < LEVEL or (follows_one and match.is_whole):
             return True
-    return False
+        levels = labels.groupby(labels.columns[0]).indices.values() if labels.shape[1] else []
+        parts = [self.numbers[cases[own]] for own in levels] if len(levels) <= FOOT else []
+        return any(len(parts) * self._match(row, part).chance < LEVEL for part in parts)
+
+    def _match(self, row: int, others: Array) -> Match:
+        """With no label to go by, each of its numbers must be a statistic; otherwise half."""
+        columns = [
+            _chances(value, known)
+            for value, column in zip(self.numbers[row], others.T, strict=True)
+            if np.isfinite(value) and len(known := column[np.isfinite(column)]) >= FEWEST
+        ]
+        chances = np.reshape(columns, (-1, len(SHARES)))
+        matched = ~np.isnan(chances)
+        is_bare = self.may_be_bare and (self.labels.iloc[row] == "").all()
+        if not columns or matched.any(1).mean() < (1 if is_bare else 1 / 2):
+            return Match(1.0, 1.0, False)
+        ways = [float(comb(len(chances), count)) for count in matched.sum(0)]
+        each = np.nanprod(chances, 0) * ways / SHARES
+        return Match(each.min(), each[:2].min(), bool(matched.all(0).any()))
 
 
-def _evidence(row: Array, above: Array) -> float:
-    """−1 unless each number is a statistic of its column. Then 2 for each that chance cannot
-    explain, and a little for each that it can."""
-    evidence = 0.0
-    for value, column in zip(row, above.T, strict=True):
-        if np.isnan(value) or len(column := column[~np.isnan(column)]) < 2:
-            continue
-        slack = 0.51 / 10 ** len(np.format_float_positional(value, 10, trim="-").partition(".")[2])
-        n, total, sd = len(column), column.sum(), column.std(ddof=1)
-        if abs(value - total) <= max(slack, 2e-4 * abs(total)):
-            evidence += 2 if abs(value) > 100 * slack or value > 3 * column.max() > 0 else 0.5
-        elif (
-            np.abs(value - np.r_[total / n, sd, sd * np.sqrt([1 - 1 / n, 1 / n]), sd**2]).min()
-            <= slack
-        ):
-            evidence += 2 if sd > 100 * slack else (abs(value - total / n) <= slack) / len(row)
-        elif abs(value - np.median(column)) <= slack:
-            evidence += 0.5 * (sd > 100 * slack)
-        elif np.abs(value - np.r_[n, np.percentile(column, [0, 25, 75, 100])]).min() > slack:
-            return -1
-    return evidence
+def _may_have_summaries(numbers: Array) -> bool:
+    """A quick look at a long table, for a row at either end near the totals or the means."""
+    inner = numbers[1:-FOOT]
+    known = ~np.isnan(inner)
+    sums, counts = inner.sum(0, where=known), np.count_nonzero(known, 0)
+    return bool(_are_near(np.vstack([numbers[:1], numbers[-FOOT:]]), sums, counts).any())
+
+
+def _are_near(rows: Array, sums: Array, counts: NDArray) -> NDArray[np.bool_]:
+    """Roughly, in at least half of each row's numbers."""
+    near = [np.isclose(rows, sums / divisor, 0.02, 0.06) for divisor in (1, counts.clip(min=1))]
+    return 2 * np.logical_or(*near).sum(1) >= (~np.isnan(rows)).sum(1).clip(min=1)
+
+
+def _chances(value: float, column: Array) -> Array:
+    """For each statistic that the value is, to its rounding: the chance of that. Otherwise NaN."""
+    n, mean, sd = len(column), column.mean(), column.std(ddof=1)
+    spreads = sd, sd * np.sqrt(1 - 1 / n), sd / np.sqrt(n), sd**2, sd / (mean or 1)
+    quantiles = np.quantile(column, [0, 0.25, 0.5, 0.75, 1])
+    statistics = np.r_[n * mean, mean, spreads, 100 * spreads[-1], quantiles, n]
+    decimals = len(np.format_float_positional(value, 9, trim="-").partition(".")[2])
+    step = gcd(*(round(one * 1e9) for one in column[:WINDOW].tolist())) / 1e9  # of the column
+    slack = np.full(len(SHARES), max(0.51 / 10**decimals, 1e-12 * abs(value)))
+    slack[0] += min(step * np.sqrt(n) / 2, 2e-4 * abs(value))  # its terms were rounded afterwards
+    # In a sorted table the last value always lies a little beyond the others.
+    is_inside = abs(value - quantiles[[0, -1]].mean()) <= np.ptp(quantiles)
+    reach = max(np.sqrt(2 * np.pi) * sd, abs(value - mean)) * (1 if is_inside else n + 1)
+    ties = np.mean(np.abs(column - value) <= slack[1])
+    chances = np.maximum(np.maximum(2 * slack, step) / (reach or step or 1), ties).clip(max=1)
+    chances[-1] = 1  # a column that counts the rows ends on their number
+    return np.where(np.abs(value - statistics) <= slack, chances, np.nan)

@@ -10,9 +10,11 @@ import pandas as pd
 
 from ..display.numerals import spans
 from .cells import split_cells
-from .columns import is_missing, spelt_numbers, typed_column
-from .sources import WORKBOOKS, file_text, sheet_text
-from .summaries import odd_label, summary_rows
+from .columns import Texts, is_word
+from .frames import is_text, require
+from .missing import Missing, blanked
+from .sources import BREAK, WORKBOOKS, as_utf8, sheet_lines
+from .summaries import summary_rows
 
 MAX_FILE_BYTES = 200e6
 
@@ -23,13 +25,18 @@ def read_table(
     sheet: str | None = None,
     header: int | None = None,
     encoding: str | None = None,
+    *,
+    categories: Collection[str] = (),
+    missing: Missing | None = None,
 ) -> pd.DataFrame:
     """Read separated text or a workbook. `header` is a line's number, from 1, or 0 for none.
 
-    Numeric columns come back as floats, ISO dates as datetimes and the rest as text. Given
-    `columns`, only those are checked for mistyped cells. `.attrs["notes"]` lists what was skipped.
+    Columns come back as floats, dates, durations, booleans or text, and those in `categories` as
+    categories. Cells that hold one of `missing` are blanked. Given `columns`, only those are
+    checked for mistyped cells. `.attrs["notes"]` lists what was skipped.
     """
-    table = read_lines(path, sheet, header, encoding)
+    table = read_lines(path, sheet, header, encoding, categories, missing)
+    require(categories, table.columns)
     check_cells(table, table.columns if columns is None else columns)
     return table.reset_index(drop=True)
 
@@ -41,7 +48,12 @@ def check_cells(table: pd.DataFrame, columns: Iterable[str]) -> None:
 
 
 def read_lines(
-    path: str | PathLike[str], sheet: str | None, header: int | None, encoding: str | None
+    path: str | PathLike[str],
+    sheet: str | None,
+    header: int | None,
+    encoding: str | None,
+    categories: Collection[str],
+    missing: Missing | None,
 ) -> pd.DataFrame:
     """The table, indexed by line. A column with a mistyped cell stays text, for `check_cells`."""
     path, faults = Path(path).expanduser(), {}
@@ -51,58 +63,96 @@ def read_lines(
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{path.name} is over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB")
     try:
-        is_book = path.suffix.lower() in WORKBOOKS
-        text = sheet_text(path, sheet, notes) if is_book else file_text(path, encoding)
-        cells, mark = split_cells(text, path, "," if is_book else None, header, notes)
-        table = _cases(cells, mark, header is not None, notes)
+        if is_book := path.suffix.lower() in WORKBOOKS:
+            data, same = sheet_lines(path, sheet, notes), None
+        else:
+            data = as_utf8(raw := path.read_bytes(), encoding)
+            same = path if data is raw or raw.endswith(data) else None
+        table, mark = split_cells(data, same, "," if is_book else None, header, categories, notes)
+        for name in table if missing else ():
+            table[name] = blanked(table[name], missing, notes)
+        texts = {name: Texts(column, mark) for name, column in table.items() if is_text(column)}
+        if lines := _not_cases(table, texts, categories, header is not None, notes):
+            table = table.drop(index=lines)
+            texts = {name: Texts(table[name], mark) for name in texts}
+        if table.empty:
+            raise ValueError("found no rows of numbers")
     except (ValueError, LookupError, csv.Error) as error:
         raise ValueError(f"{path.name}: {error}") from None
     for name in table:
         try:
-            table[name] = typed_column(table[name], mark)
+            if name in categories:
+                table[name] = texts[name].as_categories()
+            else:
+                table[name] = texts[name].typed() if name in texts else table[name].astype(float)
         except ValueError as error:
             faults[name] = f"{path.name}: {error}"
+        if is_book and table[name].dtype == "str":
+            table[name] = table[name].str.replace(BREAK, "\n")
     table.attrs = {"notes": notes, "faults": faults}
     return table
 
 
-def _cases(cells: pd.DataFrame, mark: str, header_given: bool, notes: list[str]) -> pd.DataFrame:
-    """Without the rows that are empty, words or summaries."""
-    spelt = {name: spelt_numbers(cells[name], mark) for name in cells}
-    numbers = pd.DataFrame({name: v for name, v in spelt.items() if v is not None}, cells.index)
-    labels = cells.select_dtypes(exclude="number")
-    for name in labels.columns.intersection(numbers.columns):
-        labels[name] = labels[name].mask(numbers[name].notna())
-    bare = np.logical_and.reduce(
-        [column.isna() for _, column in (cells if numbers.empty else numbers).items()]
+def _not_cases(
+    cells: pd.DataFrame,
+    texts: dict[str, Texts],
+    categories: Collection[str],
+    header_given: bool,
+    notes: list[str],
+) -> list[int]:
+    """The lines that are empty, words or summaries."""
+    spelt = {
+        name: text.spread(text.numbers)
+        for name, text in texts.items()
+        if text.numbers is not None and name not in categories
+    }
+    labels = [name for name in texts if name not in spelt]
+    numbers = cells.drop(columns=labels).assign(**spelt)
+    is_bare = np.logical_and.reduce(
+        [np.ones(len(cells), bool), *(numbers[n].isna() for n in numbers)]
     )
-    last, dropped, words = cells.index[-1 - np.argmin(bare[::-1])], [], []
-    for line, row in cells[bare].iterrows():
-        said = [str(cell).strip() for cell in row.dropna() if str(cell).strip()]
-        in_numbers = [cell for cell in row[numbers.columns].dropna() if not is_missing(str(cell))]
-        if all(map(is_missing, said)):
-            dropped.append(line)
-        elif (
-            in_numbers
-            or line > last
-            or said[0].startswith("#")
-            or (len(said) == 1 and odd_label(labels, cells.index.get_loc(line)))
-        ):
-            is_heading = (
-                len(set(said)) == len(row)
-                and said != list(cells)
-                and cells.index[~bare][0] < line < last
-            )
-            if is_heading and not header_given:
-                raise ValueError(f"line {line} starts a second table: choose one with header=")
-            words += list(cells.index[cells.index >= line]) if is_heading else [line]
-    if words:
-        notes.append(f"Left out {spans(words)}: words such as units or notes, or another table.")
-    if dropped or words:
-        cells, numbers, labels = (t.drop(index=dropped + words) for t in (cells, numbers, labels))
-    if cells.empty:
-        raise ValueError("found no rows of numbers")
-    if len(numbers.columns) and (rows := summary_rows(numbers.to_numpy(), labels)):
+    bare = cells[is_bare]
+    empty = bare.index[bare.isna().all(axis=1)].tolist()
+    last = cells.index[-1 - is_bare[::-1].argmin()]
+    if words := _words(bare.drop(index=empty), cells, numbers.columns, last, header_given):
+        notes.append(f"Left out {spans(words)}: words such as notes, or another table.")
+    if empty or words:
+        cells, numbers = cells.drop(index=empty + words), numbers.drop(index=empty + words)
+    if numbers.empty:
+        return empty + words
+    # A word among numbers is a label too.
+    marked = {n: cells[n].where(numbers[n].isna() & cells[n].notna(), "") for n in spelt}
+    rows = summary_rows(numbers.to_numpy(float), cells[labels].assign(**marked), not labels)
+    if rows:
         notes.append(f"Left out {spans(cells.index[rows])}: totals or averages of other rows.")
-        return cells.drop(index=cells.index[rows])
-    return cells
+    return empty + words + cells.index[rows].tolist()
+
+
+def _words(
+    bare: pd.DataFrame, cells: pd.DataFrame, numeric: pd.Index, last: int, header_given: bool
+) -> list[int]:
+    """Among rows with no number: a repeated header, notes, and a second table.
+
+    A note shares no text with any other row. `last` is the last line that has a number.
+    """
+    if bare.empty:
+        return []
+    is_header = (bare == bare.columns).all(axis=1)
+    lines, bare = bare.index[is_header].tolist(), bare[~is_header]
+    if bare.empty or not len(numeric):
+        return lines
+    is_own = {name: ~cells[name].duplicated(keep=False) for name in cells if is_text(cells[name])}
+    filled = bare.notna().sum(axis=1)
+    alone = bare[pd.DataFrame(is_own, cells.index).loc[bare.index].sum(axis=1) == filled]
+    longest = cells.iloc[:, 0].drop(index=bare.index).astype(str).str.len().max()
+    for line, row in alone.iterrows():
+        words = sum(map(is_word, row[numeric].dropna()))
+        is_long = isinstance(row.iloc[0], str) and len(row.iloc[0]) > longest and " " in row.iloc[0]
+        if line < last and words == len(numeric) > 1 and row.nunique() == len(row):
+            if not header_given:
+                raise ValueError(f"line {line} starts a second table: choose one with header=")
+            return sorted({*lines, *cells.index[cells.index >= line]})
+        is_apart = filled[line] == 1 or line > last
+        if is_apart and filled[line] < len(row) and (words or is_long):
+            lines.append(line)
+    return lines
