@@ -20,8 +20,8 @@ KINDS = {
     "names": lambda rng, n: [f"{rng.choice(STATES)} {chr(65 + i % 26)}{i}" for i in range(n)],
     "states": lambda rng, n: np.resize(STATES[::-1], n)[::-1],
     "codes": lambda rng, n: [f"{code:05}" for code in rng.integers(0, 12_000, n)],
-    "days": lambda rng, n: np.datetime64("2020-01-01") + rng.integers(0, 999, n),
-    "moments": lambda rng, n: np.datetime64("1999-01-01T00:00:00") + rng.integers(0, 1e9, n),
+    "days": lambda rng, n: np.datetime64("2020-01-01") + rng.integers(0, 999, n).astype("m8[D]"),
+    "moments": lambda rng, n: rng.integers(0, 1e9, n).astype("M8[s]"),
     "durations": lambda rng, n: pd.to_timedelta(rng.integers(1, 2e5, n), "s"),
 }
 
@@ -114,6 +114,8 @@ def test_the_centre_of_a_design_is_no_mean(read):
         ["1:10", "1:20", "1:50"] * 2,
         ["1.2.3", "1.10.2", "2.0.1"],
         ["v1.0", "May", "June"],
+        ["50-", "55-", "60-"],
+        ["x", "y", "x"],
     ],
 )
 def test_text_stays_text(cells, column_of):
@@ -165,8 +167,9 @@ def test_what_is_ambiguous_is_refused(cells, message, column_of):
 @pytest.mark.parametrize(
     "codes", [["01", "02", "A3"], ["10", "11", "07"], ["", "", "A"], ["NA", "NA", "EU"]]
 )
-def test_a_columns_type_does_not_depend_on_where_its_text_comes(codes, read):
-    cells = np.append(np.resize(codes[:2], 45_000), codes[2])
+@pytest.mark.parametrize("place", [0, 45_000])
+def test_a_columns_type_does_not_depend_on_where_its_text_comes(codes, place, read):
+    cells = np.insert(np.resize(np.array(codes[:2], object), 45_000), place, codes[2])
     rows = (f"{cell}{f',{i}.5' * 20}" for i, cell in enumerate(cells))
     table = read(",".join(["code", *(f"x{j}" for j in range(20))]), *rows)
     assert list(table.code.fillna("")) == list(cells)

@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 from collections.abc import Collection
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -14,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from ..display.numerals import spans
-from .columns import CODE, PLAINLY_MISSING, decimal_mark, is_number
+from .columns import CODE, PLAINLY_MISSING, TRUTHS, decimal_mark, is_number
 from .layout import Top, find_separator, top_rows
 
 TOP_LINES, TOP_BYTES = 150, 1_000_000  # that show the layout
@@ -58,18 +59,26 @@ def split_cells(
         source: Path | bytes = data
     else:
         source = path  # given the file itself, pandas reads on every core
-    cells = _read(source, start, separator, mark, width + 1, texts)
+    # pandas is quicker when it finds out for itself that a column is text.
+    worded = {j for row in body.values() for j, cell in enumerate(row) if _is_worded(cell)}
+    read = partial(_read, source, start, separator, mark, width + 1)
+    cells = read(texts, texts - worded)
     if doubtful := _doubtful(cells, texts, data, separator):
-        cells = _read(source, start, separator, mark, width + 1, texts | doubtful)
+        cells = read(texts | doubtful, texts | doubtful)
     cells.index = _lines(cells, start, data, separator)
     width = len(names) or (len(body[start]) if separator == " " else width)
-    if words := _ragged(cells, data, separator, width):
+    marks = len(cells) * (width - 1) + sum(line.count(separator) for line in lines[: start - 1])
+    if words := _ragged(cells, data, separator, width, marks):
         notes.append(f"Left out {spans(words)}: words, and not a row of the table.")
     return _named(cells.drop(index=words) if words else cells, names, notes), mark
 
 
 def _is_plain(cell: str) -> bool:
     return cell in PLAINLY_MISSING or (is_number(cell) and not re.fullmatch(CODE, cell))
+
+
+def _is_worded(cell: str) -> bool:
+    return not (cell in PLAINLY_MISSING or is_number(cell) or cell.lower() in TRUTHS)
 
 
 def _headings(header: list[str], first_case: list[str], separator: str, line: str) -> list[str]:
@@ -81,7 +90,13 @@ def _headings(header: list[str], first_case: list[str], separator: str, line: st
 
 
 def _read(
-    source: Path | bytes, start: int, separator: str, mark: str, width: int, texts: set[int]
+    source: Path | bytes,
+    start: int,
+    separator: str,
+    mark: str,
+    width: int,
+    texts: set[int],
+    forced: set[int],
 ) -> pd.DataFrame:
     skipped = start - 1
     if isinstance(source, bytes) and skipped:
@@ -95,7 +110,7 @@ def _read(
                 sep=r"\s+" if separator == " " else separator,
                 names=range(width),
                 index_col=False,
-                dtype=dict.fromkeys(texts, str),
+                dtype=dict.fromkeys(forced, str),
                 decimal=mark,
                 na_values={j: [""] if j in texts else PLAINLY_MISSING for j in range(width)},
                 keep_default_na=False,
@@ -110,7 +125,9 @@ def _read(
 
 
 def _doubtful(cells: pd.DataFrame, texts: set[int], data: bytes, separator: str) -> set[int]:
-    """Columns that began as plain numbers, but hold text or perhaps a code further down."""
+    """Columns that turn from numbers to text or back further down, or may hold a code there."""
+    if mixed := {j for j in texts if cells[j].dtype != "str"}:
+        return mixed | _doubtful(cells.drop(columns=mixed), texts - mixed, data, separator)
     others = [j for j in cells if j not in texts]
     doubtful = {j for j in others if cells[j].dtype.kind not in "if"}
     whole = {j for j in {*others} - doubtful if not (cells[j].iloc[:TOP_LINES] % 1).any()}
@@ -145,16 +162,25 @@ def _lines(cells: pd.DataFrame, start: int, data: bytes, separator: str) -> pd.I
     texts.index = pd.Index(lines + breaks.cumsum() - breaks, name="line")
     for (line, _), cell in texts[breaks > 0].stack().items():
         parts = re.split(f"[\n{separator}]", cell)
-        if "\n" in cell and len(parts) >= cells.shape[1] - 1 and any(map(is_number, parts)):
+        if (
+            "\n" in cell
+            and len(parts) > cell.count("\n") * (cells.shape[1] - 2)
+            and any(map(is_number, parts))
+        ):
             raise ValueError(f"line {line} has a quote mark that swallows the lines below it")
     return texts.index
 
 
-def _ragged(cells: pd.DataFrame, data: bytes, separator: str, width: int) -> list[int]:
-    """Lines of words with the wrong number of cells. Numbers would be in the wrong columns."""
+def _ragged(cells: pd.DataFrame, data: bytes, separator: str, width: int, marks: int) -> list[int]:
+    """Lines of words with the wrong number of cells. Numbers would be in the wrong columns.
+
+    `marks` is how many separators the text has if no row is short.
+    """
     is_long = np.logical_or.reduce([cells[j].notna() for j in cells.columns[width:]])
     is_full = cells[width - 1].notna().to_numpy()
-    if not is_long.any() and is_full.all():
+    if not is_long.any() and (
+        is_full.all() or np.count_nonzero(np.frombuffer(data, np.uint8) == ord(separator)) == marks
+    ):
         return []
     # Rows may stop short of a column of remarks, and summaries at the foot may be short.
     may_be_short = is_full.mean() <= 0.5 and separator != " "

@@ -1,7 +1,7 @@
 """Cells of text -> columns of numbers, dates or text. A stray cell is an error, never a guess."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,18 +10,19 @@ from .dates import reader_of_times
 
 FEW_LEVELS = 12  # a column with more distinct values than this holds measurements
 REPEATS = 3  # among a few numbers, a text that comes this often is a level and not a slip
-SAMPLE = 200  # of a column's distinct texts: enough to see that they are not numbers
+SAMPLE = 200  # of a column's cells: enough to see that they are not numbers
 PLAINLY_MISSING = ["", "NA", "N/A", "NaN", "nan", "NULL", "null", "#N/A"]
 MISSING = {*map(str.lower, PLAINLY_MISSING), "<na>", "nat", "none", "missing", ".", "-", "--", "?"}
 # Signs that do not change a number's meaning within one column.
 TIDY = str.maketrans({"−": "-", "．": ".", **dict.fromkeys("$€£%\u00a0\u202f’'")})
-ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*\d)-$")  # (1.5) and 1.5- are negative
+ACCOUNTING = re.compile(r"^\((.+)\)$|^(.*[.,]\d+)-$")  # (1.5) and 1.5- are negative; 50- is a class
 SPELLINGS = {
     mark: re.compile(
         rf"[-+]?((\d+|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d+)?"
     )
     for mark, group in {".": ", ", ",": ". "}.items()
 }
+TRUTHS = {"true", "false"}
 CODE = r"0\d+|\d{16,}"  # a number would lose its leading zeros, or its last digits
 CLASS = r"[<>≤≥]=? ?\d+|\d+\+"  # such as 3+
 
@@ -50,21 +51,35 @@ def _value(cell: str, mark: str) -> float:
 
 
 class Texts:
-    """A column's distinct texts. If it is mostly numbers, `numbers` has each one's, or NaN."""
+    """A column of text. If it is mostly numbers, `numbers` has one for each distinct text."""
 
     def __init__(self, column: pd.Series, mark: str) -> None:
         self.column, self.numbers = column, None
-        self.codes, self.distinct = pd.factorize(column)
-        self.texts = pd.Series(self.distinct).astype(str).str.strip()
-        self.sample = sample = self.texts[:: 1 + len(self.texts) // SAMPLE].tolist()
-        if any(map(is_number, sample)) or all(map(is_missing, sample)):
+        cells = column.dropna() if column.hasnans else column
+        self.sample = {str(cell).strip() for cell in cells.iloc[:: 1 + len(cells) // SAMPLE]}
+        if any(map(is_number, self.sample)) or all(map(is_missing, self.sample)):
+            texts = self.texts
+            if texts.str.fullmatch(CODE).any() and not texts.str.match(rf"\d*[{mark}]\d").any():
+                return
             self.counts = np.bincount(self.codes + 1)[1:]
-            numbers = np.array([_value(text, mark) for text in self.texts.tolist()])
-            spelt, said = ~np.isnan(numbers), ~self.texts.str.lower().isin(MISSING)
-            is_most = any(2 * n @ spelt > n @ said for n in (self.counts, self.counts**0))
-            are_codes = self.texts.str.fullmatch(CODE).any() and not (numbers[spelt] % 1).any()
-            if (is_most or not said.any()) and not are_codes:
+            numbers = np.array([_value(text, mark) for text in texts.tolist()])
+            spelt, said = ~np.isnan(numbers), ~texts.str.lower().isin(MISSING)
+            if not said.any() or any(
+                2 * n @ spelt > n @ said for n in (self.counts, self.counts**0)
+            ):
                 self.numbers = numbers
+
+    @cached_property
+    def _factors(self) -> tuple[np.ndarray, pd.Index]:
+        return pd.factorize(self.column)
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self._factors[0]
+
+    @cached_property
+    def texts(self) -> pd.Series:
+        return pd.Series(self._factors[1]).astype(str).str.strip()
 
     def spread(self, values: np.ndarray | pd.Series) -> pd.Series:
         """From a value for each distinct text to one for each cell."""
@@ -73,21 +88,20 @@ class Texts:
 
     def typed(self) -> pd.Series:
         """Floats, dates, durations, booleans or text. Only among text is "NA" a level."""
-        texts = self.texts
         if self.numbers is not None and self._are_all_numbers(self.numbers):
             return self.spread(self.numbers)
         if read := reader_of_times([text for text in self.sample if not is_missing(text)]):
-            times = read(texts, self._fault)
-            if len(
-                strays := [k for k, text in texts[times.isna()].items() if not is_missing(text)]
-            ):
-                raise self._fault(strays[0], "is not a date or a duration, as the others are")
+            times = read(self.texts, self._fault)
+            for k, text in self.texts[times.isna()].items():
+                if not is_missing(text):
+                    raise self._fault(k, "is not a date or a duration, as the others are")
             return self.spread(times)
-        if len(texts) == 2 and {*texts.str.lower()} == {"true", "false"} and self.codes.min() == 0:
-            return self.spread(texts.str.lower() == "true")
-        if texts.equals(pd.Series(self.distinct)):
-            return self.column
-        return self.spread(texts.mask(texts == ""))
+        if {*map(str.lower, self.sample)} <= TRUTHS and not self.column.hasnans:
+            words = self.texts.str.lower()
+            if words.isin(TRUTHS).all():
+                return self.spread(words == "true")
+        texts = self.column.astype(str).str.strip()
+        return texts.mask(is_blank) if (is_blank := texts == "").any() else texts
 
     def as_categories(self) -> pd.Series:
         """Levels that are numbers come in their order."""
@@ -105,15 +119,17 @@ class Texts:
         if slips.any():
             raise self._fault(
                 slips.idxmax(),
-                "is not a number. If it stands for none, give it in missing=; if the column holds "
-                "classes, name it in categories=",
+                "is not a number. If it stands for none, give it in missing=",
             )
         return not strays.any()
 
     def _fault(self, k: int, what: str) -> ValueError:
         index = self.column.index
         place = f"{index.name or 'row'} {index[np.argmax(self.codes == k)]}"
-        return ValueError(f"{place}, column {self.column.name!r}: {self.texts[k]!r} {what}")
+        return ValueError(
+            f"{place}, column {self.column.name!r}: {self.texts[k]!r} {what}. If the column holds "
+            "classes, declare it a category (categories=)"
+        )
 
 
 def decimal_mark(rows: dict[int, list[str]], separator: str) -> str:

@@ -82,11 +82,9 @@ class Top:
             numbers, words = sum(map(is_number, cells)), sum(map(is_word, cells))
             if 2 * numbers > len(self.numeric) and (header or not words):
                 return header or self._numbers_as_header(line) or self._commented_header(line)
-            if self._recurs(row) or (header and self.is_units(row)):
-                continue
-            if not header and (words or not (numbers or all(map(is_missing, cells)))):
-                header = line
-            elif header and words == len(self.numeric):
+            if not header:
+                header = line if words or not (numbers or all(map(is_missing, cells))) else 0
+            elif words == len(self.numeric) and not (self._recurs(row) or self.is_units(row)):
                 is_as_full = sum(map(bool, self.rows[header])) >= filled
                 if header == line - 1 and is_as_full and not spaced:
                     raise ValueError(

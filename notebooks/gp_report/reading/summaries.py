@@ -15,6 +15,8 @@ from gp_helpers import Array
 
 LEVEL = 0.001
 FOOT, WINDOW = 12, 2000  # rows at the foot that may be summaries; rows that a subtotal may span
+ROUNDED = 2e-4  # of a total: how far off it can be if its terms were rounded after it was taken
+DECIMALS = 9  # any more are a float's own noise
 FEWEST = 2  # rows that a summary is of
 # The level is shared out: half to the total, a quarter to the mean, and the rest to twelve others.
 SHARES = np.array([1 / 2, 1 / 4, *[1 / 48] * 12])
@@ -26,9 +28,13 @@ class Match(NamedTuple):
     is_whole: bool  # whether every one of its numbers is one statistic
 
 
-def summary_rows(numbers: Array, labels: pd.DataFrame, may_be_bare: bool) -> list[int]:
-    """Their places among rows of numbers (n, k). If `may_be_bare`, one needs no label."""
-    rows, finder = np.arange(len(numbers)), _Finder(numbers, labels, may_be_bare)
+def summary_rows(numbers: pd.DataFrame, labels: pd.DataFrame, may_be_bare: bool) -> list[int]:
+    """Their places among the rows. If `may_be_bare`, one needs no label."""
+    if len(numbers) > WINDOW and not _may_end_in_one(numbers):
+        start = _Finder(numbers[:WINDOW].to_numpy(float), labels, may_be_bare)
+        if not start.subtotals(np.arange(WINDOW)):
+            return []
+    rows, finder = np.arange(len(numbers)), _Finder(numbers.to_numpy(float), labels, may_be_bare)
     ends = finder.at_the_ends(rows)
     subtotals = finder.subtotals(np.delete(rows, ends))
     if subtotals and not ends:
@@ -44,7 +50,7 @@ class _Finder:
 
     def is_labelled(self, row: int, cases: pd.DataFrame) -> bool:
         own = self.labels.iloc[row]
-        return any(pd.isna(own[name]) or own[name] not in cases[name].array for name in cases)
+        return any(pd.isna(own[name]) or not (cases[name] == own[name]).any() for name in cases)
 
     def subtotals(self, rows: NDArray[np.intp]) -> list[int]:
         """Each is the total or the mean of the rows since the last."""
@@ -65,10 +71,7 @@ class _Finder:
 
     def at_the_ends(self, rows: NDArray[np.intp]) -> list[int]:
         """Statistics of all the other rows, or of one level's: in the first row or the last few."""
-        numbers = self.numbers if len(rows) == len(self.numbers) else self.numbers[rows]
-        if len(rows) > WINDOW and not _may_have_summaries(numbers):
-            return []
-        is_top = self._match(rows[0], numbers[1:]).as_total_or_mean < LEVEL
+        is_top = self._match(rows[0], self.numbers[rows[1:]]).as_total_or_mean < LEVEL
         top = rows[: int(is_top)].tolist()
         for k in range(min(FOOT, len(rows) - len(top) - FEWEST), 0, -1):
             cases, foot = rows[len(top) : -k], rows[-k:].tolist()
@@ -107,18 +110,29 @@ class _Finder:
         return Match(each.min(), each[:2].min(), bool(matched.all(0).any()))
 
 
-def _may_have_summaries(numbers: Array) -> bool:
-    """A quick look at a long table, for a row at either end near the totals or the means."""
-    inner = numbers[1:-FOOT]
-    known = ~np.isnan(inner)
-    sums, counts = inner.sum(0, where=known), np.count_nonzero(known, 0)
-    return bool(_are_near(np.vstack([numbers[:1], numbers[-FOOT:]]), sums, counts).any())
+def _may_end_in_one(numbers: pd.DataFrame) -> bool:
+    """A quick look at a long table: is a row at either end the total or the mean of the rest?"""
+    rows = numbers.iloc[-np.arange(FOOT + 1)].to_numpy(float)  # the first, then up from the last
+    known = np.dstack([np.nan_to_num(rows), ~np.isnan(rows)])
+    wholes = np.array([_sum_and_count(column.to_numpy()) for _, column in numbers.items()])
+    sums, counts = (wholes - np.vstack([known[:1], known[1:].cumsum(0)])).transpose(2, 0, 1)
+    some = numbers[1:WINDOW].to_numpy(float)  # among coarse values, many a case is the rounded mean
+    return any(not (some == row).any(0).all() for row in rows[_are_near(rows, sums, counts)])
+
+
+def _sum_and_count(values: Array) -> tuple[float, float]:
+    if not np.isnan(total := values.sum()):
+        return total, len(values)
+    return np.nansum(values), np.count_nonzero(~np.isnan(values))
 
 
 def _are_near(rows: Array, sums: Array, counts: NDArray) -> NDArray[np.bool_]:
-    """Roughly, in at least half of each row's numbers."""
-    near = [np.isclose(rows, sums / divisor, 0.02, 0.06) for divisor in (1, counts.clip(min=1))]
-    return 2 * np.logical_or(*near).sum(1) >= (~np.isnan(rows)).sum(1).clip(min=1)
+    """Whether half of each row's numbers are those totals, or those means to some decimals."""
+    near, means = np.abs(rows - sums) <= ROUNDED * np.abs(sums) + 0.5, sums / counts.clip(min=1)
+    near |= np.abs(rows - means) <= 10.0**-DECIMALS
+    for decimals in range(DECIMALS):
+        near |= rows == means.round(decimals)
+    return 2 * near.sum(1) >= (~np.isnan(rows)).sum(1).clip(min=1)
 
 
 def _chances(value: float, column: Array) -> Array:
@@ -127,10 +141,10 @@ def _chances(value: float, column: Array) -> Array:
     spreads = sd, sd * np.sqrt(1 - 1 / n), sd / np.sqrt(n), sd**2, sd / (mean or 1)
     quantiles = np.quantile(column, [0, 0.25, 0.5, 0.75, 1])
     statistics = np.r_[n * mean, mean, spreads, 100 * spreads[-1], quantiles, n]
-    decimals = len(np.format_float_positional(value, 9, trim="-").partition(".")[2])
-    step = gcd(*(round(one * 1e9) for one in column[:WINDOW].tolist())) / 1e9  # of the column
+    decimals = len(np.format_float_positional(value, DECIMALS, trim="-").partition(".")[2])
+    step = gcd(*(round(one * 10**DECIMALS) for one in column[:WINDOW].tolist())) / 10**DECIMALS
     slack = np.full(len(SHARES), max(0.51 / 10**decimals, 1e-12 * abs(value)))
-    slack[0] += min(step * np.sqrt(n) / 2, 2e-4 * abs(value))  # its terms were rounded afterwards
+    slack[0] += min(step * np.sqrt(n) / 2, ROUNDED * abs(value))
     # In a sorted table the last value always lies a little beyond the others.
     is_inside = abs(value - quantiles[[0, -1]].mean()) <= np.ptp(quantiles)
     reach = max(np.sqrt(2 * np.pi) * sd, abs(value - mean)) * (1 if is_inside else n + 1)

@@ -108,13 +108,14 @@ def _not_cases(
     }
     labels = [name for name in texts if name not in spelt]
     numbers = cells.drop(columns=labels).assign(**spelt)
-    is_bare = np.logical_and.reduce(
-        [np.ones(len(cells), bool), *(numbers[n].isna() for n in numbers)]
-    )
-    bare = cells[is_bare]
-    empty = bare.index[bare.isna().all(axis=1)].tolist()
+    is_bare = np.ones(len(cells), bool)
+    for _, column in numbers.items():
+        if is_bare.any():
+            is_bare &= np.isnan(column.to_numpy())
+    bare = cells.iloc[np.flatnonzero(is_bare)]
+    empty = bare.index[(bare.isna() | bare.isin(["-", "--"])).all(axis=1)].tolist()
     last = cells.index[-1 - is_bare[::-1].argmin()]
-    if words := _words(bare.drop(index=empty), cells, numbers.columns, last, header_given):
+    if words := _words(bare[~bare.index.isin(empty)], cells, numbers.columns, last, header_given):
         notes.append(f"Left out {spans(words)}: words such as notes, or another table.")
     if empty or words:
         cells, numbers = cells.drop(index=empty + words), numbers.drop(index=empty + words)
@@ -122,7 +123,7 @@ def _not_cases(
         return empty + words
     # A word among numbers is a label too.
     marked = {n: cells[n].where(numbers[n].isna() & cells[n].notna(), "") for n in spelt}
-    rows = summary_rows(numbers.to_numpy(float), cells[labels].assign(**marked), not labels)
+    rows = summary_rows(numbers, cells[labels].assign(**marked), not labels)
     if rows:
         notes.append(f"Left out {spans(cells.index[rows])}: totals or averages of other rows.")
     return empty + words + cells.index[rows].tolist()
