@@ -4,6 +4,7 @@ import io
 import itertools
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -90,16 +91,23 @@ def tables(n):
 
 
 def files(folder):
-    for n in 250, 250_000:
-        path = Path(folder, f"{n}.csv")
-        pd.DataFrame(np.column_stack(sample(n, seed=7)), columns=list("aby")).to_csv(
-            path, index=False
-        )
+    rng, path, n = np.random.default_rng(7), Path(folder, "table.csv"), 250_000
+    numbers = pd.DataFrame(np.column_stack(sample(n, 5, seed=7)), columns=list("abcdey"))
+    mixed = numbers.assign(site=rng.choice(["north", "south"], n), count=rng.poisson(20, n))
+    dated = mixed.assign(day=rng.integers(0, 999, n).astype("M8[D]"))
+    for kind, table in {
+        "250 rows of numbers": numbers[:250],
+        "250,000 rows of numbers": numbers,
+        "… with text and counts": mixed,
+        "… and dates and gaps": dated.mask(rng.random(dated.shape) < 0.05),
+    }.items():
+        table.to_csv(path, index=False)
+        theirs = partial(pd.read_csv, path, parse_dates=["day"] if "day" in table else None)
         line(
-            f"`read_table`, {n:,} rows",
-            lambda p=path: read_table(p),
+            kind if "…" in kind else f"`read_table`, {kind}",
+            partial(read_table, path),
             "pandas",
-            lambda p=path: pd.read_csv(p),
+            theirs,
         )
 
 

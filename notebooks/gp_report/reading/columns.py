@@ -110,8 +110,8 @@ class Texts:
 
     def _are_all_numbers(self, numbers: np.ndarray) -> bool:
         """If not, they are a few levels such as None, 10 and 20; or else this is an error."""
-        words, is_few = self.texts.str.lower(), len(self.texts) <= FEW_LEVELS
-        is_few &= 2 * len(self.texts) <= self.counts.sum()
+        words = self.texts.str.lower()
+        is_few = len(words) <= min(FEW_LEVELS, int(self.counts.sum()) // 2)
         said = ~words.isin(MISSING - {"none"} if is_few else MISSING)
         percent = words.str.endswith("%")
         strays = said & (np.isnan(numbers) | (percent != (percent[said].mean() > 0.5)))

@@ -123,7 +123,7 @@ def _may_end_in_one(numbers: pd.DataFrame) -> bool:
 def _sum_and_count(values: Array) -> tuple[float, float]:
     if not np.isnan(total := values.sum()):
         return total, len(values)
-    return np.nansum(values), np.count_nonzero(~np.isnan(values))
+    return np.nansum(values), int(np.count_nonzero(~np.isnan(values)))
 
 
 def _are_near(rows: Array, sums: Array, counts: NDArray) -> NDArray[np.bool_]:

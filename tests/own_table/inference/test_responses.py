@@ -42,7 +42,8 @@ def test_a_floor_is_named_and_kept():
     _, x, f, noise = uniform(0, 300)
     result = compare(x, (f + noise).clip(lower=0))
     assert result.interaction and "lie on a floor at 0" in result.verdict
-    assert result.interval(x).min() == 0 and result.interval(x).max() < 4
+    low, high = result.interval(x).T
+    assert low.min() == 0 and np.median((high - f)[f > 0]) == pytest.approx(1.96 * 0.3, abs=0.15)
     assert result.predict(x).min() >= 0
 
 
