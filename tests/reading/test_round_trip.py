@@ -104,6 +104,16 @@ def test_the_centre_of_a_design_is_no_mean(read):
     assert len(read("run,heat,time,y", *corners, "centre,150,10,4.6")) == 5
 
 
+def test_the_third_step_of_a_series_is_no_total(read):
+    table = pd.DataFrame({"t": np.pi * np.arange(1, 9), "s": np.e * np.arange(1, 9)})
+    assert len(read(table.to_csv(index=False))) == 8
+
+
+def test_a_row_of_words_with_a_cell_too_many_is_refused(read):
+    with pytest.raises(ValueError, match="line 3 has 3 cells"):
+        read("soil,sprouted", "clay,yes", "clay, wet,no", "sand,no", "sand,yes")
+
+
 @pytest.mark.parametrize(
     "cells",
     [

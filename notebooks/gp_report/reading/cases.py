@@ -12,19 +12,13 @@ from gp_helpers import Array
 
 from ..display.numerals import counted, exact, listed
 from .copies import originals
-from .frames import as_frame, is_text, one_column, places, require, typed
+from .frames import as_frame, one_column, places, require, typed
 from .missing import Missing, blanked, codes_among
 from .roles import is_same, role_columns, role_values
+from .usable import ROLES, why_no_input
 from .variables import Column, as_responses, as_target, may_be_coded
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 50
-NEARLY_ALL = 0.8  # of a column's texts: if so many differ, they name the rows
-ROLES = {
-    "group": "it names the groups.",
-    "weights": "it holds the weights.",
-    "exposure": "it holds the exposure.",
-}
-TO_KEEP = "To keep it, name it in keep= (or among the inputs, for a file)."
 
 
 @dataclass(frozen=True)
@@ -77,7 +71,9 @@ class Cases:
         for name in frame.columns.drop(frame.attrs.get("not_inputs", []), errors="ignore"):
             column = typed(blanked(frame[name], missing, notes))
             is_wanted = name in keep or frame.shape[1] == 1
-            reason = taken.get(name) or _unusable(column, responses, given.get("group"), is_wanted)
+            reason = taken.get(name) or why_no_input(
+                column, responses, given.get("group"), is_wanted
+            )
             if reason:
                 notes.append(f"Left out {name}: {reason}")
             else:
@@ -280,26 +276,3 @@ class Cases:
         frame = as_frame(x, name)[0]
         names = self.role_names.items()
         return {role: role_values(role, frame[name]) for role, name in names if name in frame}
-
-
-def _unusable(column: pd.Series, y: Array, group: pd.Series | None, wanted: bool) -> str:
-    """Why a column is no input; empty if it is one."""
-    distinct = column.nunique()
-    if distinct + (is_text(column) and column.hasnans) < 2:
-        return "it is empty or never varies. To keep it, add rows in which it differs."
-    if group is not None and is_text(column) and is_same(column, group):
-        return ROLES["group"]
-    if wanted:
-        return ""
-    if is_text(column) and distinct > NEARLY_ALL * column.count():
-        return f"nearly every row has a different text, as an identifier does. {TO_KEEP}"
-    if column.dtype.kind in "iuf" and distinct == len(column) and _is_rank(column, y):
-        return f"it only numbers the rows in order of the response. {TO_KEEP}"
-    return ""
-
-
-def _is_rank(column: pd.Series, y: Array) -> bool:
-    if column.min() not in (0, 1) or (np.diff(np.sort(column)) != 1).any():
-        return False
-    in_order = pd.Series(y[np.argsort(column.to_numpy())]).dropna()
-    return in_order.is_monotonic_increasing or in_order.is_monotonic_decreasing

@@ -9,6 +9,7 @@ from .columns import is_missing, is_number, is_word
 
 SEPARATORS = "\t;|, "  # in order of preference, where two read a file equally well
 SPACES = 0.85  # text has them too, so they must suit clearly more rows than a mark does
+TOP_LINES, TOP_BYTES = 150, 1_000_000  # that show the layout
 YEARS = range(1800, 2200)
 UNIT = re.compile(
     r"[(\[].*|.*[/%°$€£].*|-+|[kmcdµμnMG]?(m|g|s|l|L|N|J|W|V|A|Pa|Hz|mol|bar)[23²³]?|[CFKh]|"

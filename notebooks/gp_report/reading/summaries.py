@@ -59,11 +59,8 @@ class _Finder:
             sums, counts = np.nancumsum(block, 0)[:-1], np.cumsum(~np.isnan(block), 0)[:-1]
             near = 1 + np.flatnonzero(_are_near(block[1:], sums, counts))
             tried = (i for i in near[near >= FEWEST][:FOOT].tolist())
-            place = next(
-                (i for i in tried if i * self._match(rows[i], block[:i]).as_total_or_mean < LEVEL),
-                0,
-            )
-            if not place:
+            chances = ((i, i * self._match(rows[i], block[:i]).as_total_or_mean) for i in tried)
+            if not (place := next((i for i, chance in chances if chance < LEVEL), 0)):
                 break
             found.append(int(rows[place]))
             rows = rows[place + 1 :]
@@ -151,4 +148,6 @@ def _chances(value: float, column: Array) -> Array:
     ties = np.mean(np.abs(column - value) <= slack[1])
     chances = np.maximum(np.maximum(2 * slack, step) / (reach or step or 1), ties).clip(max=1)
     chances[-1] = 1  # a column that counts the rows ends on their number
+    if abs(2 * column[-1] - column[-2] - value) <= slack[1]:  # it is the next step of a series
+        chances[:] = 1
     return np.where(np.abs(value - statistics) <= slack, chances, np.nan)
