@@ -146,7 +146,7 @@ def test_groups_exclusions_and_lines_reach_the_files(tmp_path):
     page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
     opening, headings = page.select_one(".opening").get_text(), [h.text for h in page("h2")]
     assert page.h1.text == "Which inputs to y interact in s.csv?"
-    for said in "300 rows", "Left out line 1:", "extra, as asked", "be: line 6", "30 groups":
+    for said in "300 rows", "Left out line 1:", "extra, as asked", "Kept 1 row with", "30 groups":
         assert said in opening
     assert len(headings) == 3 and not any("change the other" in text for text in headings)
     assert not page.select_one("#show-code").has_attr("checked")

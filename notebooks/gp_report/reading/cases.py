@@ -179,7 +179,7 @@ class Cases:
             names = listed(column.name for column, values in each if np.isnan(values).any())
             yield (
                 f"Kept {counted(len(rows), 'row')} with gaps in {names}. The fit averages over "
-                f"what each missing value could be: {self.places(rows)}."
+                "what each missing value could be."
             )
         if coded := [c.name for c, values in each if c.is_number and may_be_coded(values)]:
             yield (

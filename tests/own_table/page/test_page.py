@@ -10,10 +10,12 @@ from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 from gp_report import compare
+from gp_report.display.numerals import percent
 from gp_report.display.pictures import Picture
 from gp_report.display.style import styled
 from gp_report.own_table import pictures, sentences, tables
-from recipes import outcomes, uniform
+from gp_report.own_table.page.scales import Scale
+from recipes import outcomes, uniform, with_gaps
 
 
 @pytest.fixture(scope="module")
@@ -139,3 +141,15 @@ def test_long_names_neither_overlap_nor_leave_the_figure(word):
                 figure.bbox.padded(1).count_contains(b.corners()) == 4 for b in boxes
             )
             assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_gaps_and_a_far_value_are_scored_but_crowd_no_picture():
+    x, y = with_gaps(0, 6, p=3)
+    x.loc[7, "a"] = 500
+    result = compare(x, y)
+    squares = (result.held_out.observed - result.held_out.predicted) ** 2
+    share = percent(squares[7] / squares.sum())
+    assert f"row 7. Every row is scored, and {share} of" in repr(sentences.trust(result))
+    assert Scale.of(result, "a").limits == pytest.approx((0, 1), abs=0.02)
+    assert "not drawn" in pictures.own_effects(result).caption
+    assert len(pictures.interactions(result)) == 2

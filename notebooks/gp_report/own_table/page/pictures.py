@@ -106,6 +106,8 @@ def own_effects(result: Comparison) -> Picture:
         " Where an input interacts, this is its effect averaged over the others."
         * result.interaction
     )
+    if any(len(axis.far) for axis in model.data.gaps.numbers.values()):
+        caption += " The far values that the notes name are not drawn."
     if any(len(column.levels or []) > MOST_LEVELS for column in cases.columns):
         caption += " Only the commonest levels are drawn."
     return Picture(

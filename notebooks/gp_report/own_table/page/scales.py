@@ -23,12 +23,14 @@ FEW_VALUES = 12  # a number with no more is quoted and drawn at its own values
 class Scale:
     j: int
     column: Column
-    cases: Array  # NaN where it is missing
+    cases: Array  # NaN where it is missing, or so far out that it would crowd the rest
 
     @classmethod
     def of(cls, result: Comparison, name: str) -> Scale:
         j = result.cases.inputs.index(name)
-        return cls(j, result.cases.columns[j], result.cases.x[:, j])
+        cases, numbers = result.cases.x[:, j].copy(), result.study.data.gaps.numbers
+        cases[numbers[j].far if j in numbers else []] = np.nan
+        return cls(j, result.cases.columns[j], cases)
 
     @property
     def known(self) -> Array:

@@ -67,7 +67,11 @@ def trust(result: Comparison) -> Text:
         )
     far = "No row stands far from the rest."
     if len(study.far):
-        far = f"The fit gives little pull to {study.cases.places(study.far)}, but all are scored."
+        far = f"The fit gives little pull to {study.cases.places(study.far)}."
+        if not result.test:
+            squares = result.held_out_counts * result.held_out.eval("(observed - predicted) ** 2")
+            share = percent(squares.iloc[study.far].sum() / squares.sum())
+            far += f" Every row is scored, and {share} of the squared error arises there."
     independent = (
         "The tests take the rows as independent: if several come from one subject or site, give "
         "the group."

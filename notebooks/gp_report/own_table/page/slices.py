@@ -33,7 +33,7 @@ class Slices:
             self.settings = self.settings if len(self.settings) > 1 else values[[0, -1]]
             nearest = np.abs(by.cases - self.settings[:, None]).argmin(0)
             self.members = nearest == np.arange(len(self.settings))[:, None]
-        self.members &= ~np.isnan(self.cases.x[:, self.pair]).any(1)
+        self.members &= ~np.isnan(self.along.cases + by.cases)
 
     def line(self, setting: float, values: Array) -> tuple[Array, Array]:
         """Means and their standard deviations."""
