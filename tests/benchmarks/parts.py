@@ -15,7 +15,7 @@ from gp_report.own_table.model import axes, blend, joint, terms
 
 FOLDS = 2  # of the five, to save time
 EXACT = 1e-3  # of the variance, added to each error: a few responses are formulas of the inputs
-NONE = 1e-12  # a weight or a variance
+NONE = 1e-12  # a weight
 
 
 def without_kernel(name):
@@ -33,18 +33,15 @@ def even_noise(model, outliers, fuller=None):
 PREDICTING = {
     "The Matérn joint GP": without_kernel("Matérn"),
     "The rough joint GP": without_kernel("rough"),
-    "Both joint GPs": [(blend, "KERNELS", {})],
     "Blending, against the best one alone": [
         (blend, "stacking_weights", lambda e: 1.0 * (np.arange(len(e.T)) == (e**2).sum(0).argmin()))
     ],
     "The link's scale": [(study, "LINK_GAIN", 1)],
     "Pairs that fail the test": [(study, "grow", lambda model, pairs: model)],
-    "The joint GPs' priors": flat(joint, "NOISE", "TREND", "GAP"),
 }
 BOTH = {
-    "A curve's rough part": [(terms, "ROUGH", terms.Hyperprior(NONE, 1.0))],
     "Drawing in a long tail": [(axes, "LONG_TAIL", np.inf)],
-    "The priors on a curve's sizes": flat(terms, "LINE", "SMOOTH", "ROUGH", "LEVELS"),
+    "The priors on a curve's sizes": flat(terms, "LINE", "SMOOTH", "LEVELS"),
     "The prior on its length scale": flat(terms, "LENGTH_SCALE"),
     "Uneven noise": [(study, "with_spread", even_noise)],
 }
