@@ -281,3 +281,17 @@ def test_numbers_that_may_be_codes_are_pointed_out():
     result = compare(x, y)
     assert said(result, "numbers in region are") and said(result, "numbers in y are")
     assert not compare(x.astype({"region": "category"}), f + noise).notes
+
+
+def test_rows_with_gaps_do_not_credit_an_input_with_its_companions_effect():
+    rng = np.random.default_rng(0)
+    x = rng.multivariate_normal([0, 0], [[1, 0.9], [0.9, 1]], 1000)
+    y = 2 * x[:, 0] + rng.normal(0, 1, 1000)
+    x[:500, 0] = np.nan
+    model = compare(x, y).study.findings.model
+    assert_allclose(model.predict(np.array([[1.0, 0], [0, 1]])), [2, 0], atol=0.35)
+
+
+def test_replicates_with_less_noise_than_the_rounding_all_count():
+    x = np.indices((5, 4)).reshape(2, -1).T.repeat(4, axis=0)
+    assert rows_used(compare(x, (x @ [3.1, 7.4]).round())) == 80

@@ -125,3 +125,44 @@ def test_an_exact_table_on_a_grid_is_judged_by_its_function(product):
     result = compare(x, np.sin(3 * x[:, 0]) + x[:, 1] + product * x.prod(1))
     assert result.interaction == bool(product) and not result.notes
     assert result.pairs["size"][0] == pytest.approx(product * x[:, 0].var(), abs=0.003)
+
+
+def test_a_corner_is_found_nearly_as_surely_as_by_its_own_f_test():
+    ratios = []
+    for seed in range(20):
+        _, x, _, noise = uniform(seed, 200)
+        a, b = (x - 0.5).clip(lower=0).to_numpy().T
+        y = 8 * a * b + noise
+        X = np.c_[np.ones(200), x, a, b]
+        without, within = (np.linalg.lstsq(one, y)[1][0] for one in (X, np.c_[X, a * b]))
+        theirs = stats.f.sf(194 * (without / within - 1), 1, 194)
+        ratios.append(np.log(compare(x, y).p_value) / np.log(theirs))
+    assert np.median(ratios) > 0.75
+
+
+def test_triples_get_a_twentieth_of_the_level():
+    _, x, f, noise = uniform(0, p=4)
+    (found,) = compare(x, f + 8 * (x[[*"abc"]] - 0.5).prod(axis=1) + noise).triples.itertuples()
+    assert found.p_adjusted == pytest.approx(4 * 20 * found.p_value, abs=0)
+
+
+def test_a_stand_in_is_dropped_once_the_true_pairs_are_in():
+    rng, x, _, noise = uniform(0, 500, 3)
+    x["both"] = x.a + x.b + rng.normal(0, 0.15, 500)
+    result = compare(x, 6 * (x.a + x.b) * x.c + noise)
+    assert sorted(t.inputs for t in result.study.findings.model.interactions) == [(0, 2), (1, 2)]
+
+
+def test_noise_that_grows_with_an_interaction_is_learned_with_it():
+    _, x, _, noise = uniform(0, 500)
+    f = 16 * (x.a - 0.5) * (x.b - 0.5)
+    study = compare(x, f + noise * np.exp(f / 3)).study
+    assert np.corrcoef(np.log(study.findings.model.noise.sds), f[study.rows])[0, 1] > 0.9
+
+
+def test_a_size_leaves_out_what_curves_can_draw():
+    """For normal inputs, the residual variance of a b is (1 - r^2)^2 / (1 + r^2)."""
+    rng = np.random.default_rng(0)
+    x = rng.multivariate_normal([0, 0], [[1, 0.7], [0.7, 1]], 2000)
+    size = compare(x, x.prod(1) + rng.normal(0, 0.3, 2000)).pairs["size"][0]
+    assert size == pytest.approx(0.51 / 1.49**0.5, rel=0.15)

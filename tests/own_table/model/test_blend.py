@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import minimize
+from scipy.special import expit
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern
 
@@ -89,3 +90,26 @@ def test_a_logarithm_does_not_explode_far_beyond_the_data():
     x, noise = sample(200)[0], np.random.default_rng(1).normal(0, 0.1, 200)
     result = compare(x, np.exp(3 * x.sum(1) + noise))
     assert 400 < result.predict([[30, 1]])[0] < 1e5
+
+
+def test_a_links_model_gains_the_pairs_that_it_needs():
+    x, noise = sample(300)[0], np.random.default_rng(1).normal(0, 0.05, 300)
+    main = compare(x, np.exp(3 * x.sum(1) + x.prod(1) + noise)).chosen.main
+    assert main.likelihood.scale == "log" and [t.inputs for t in main.interactions] == [(0, 1)]
+
+
+def test_an_interval_is_wider_where_the_members_disagree(monkeypatch):
+    x = sample(200, 4)[0]
+    chosen = compare(x, ridge(x) + np.random.default_rng(2).normal(0, 0.05, 200)).chosen
+    means = chosen.predict(x)
+    monkeypatch.setattr(chosen.blend, "predict_with_disagreement", lambda _: (means, 100))
+    assert np.ptp(chosen.interval(x, 0.95), axis=1).min() > 20
+
+
+def test_a_probability_is_averaged_over_the_uncertain_log_odds():
+    x = sample(150, 1)[0]
+    result = compare(x, np.random.default_rng(1).random(150) < expit(8 * x[:, 0] - 4))
+    model, far = result.chosen.main, np.array([[1.5]])
+    draws = np.random.default_rng(2).normal(model.predict(far), model.sd(far), 10_000)
+    assert expit(model.predict(far)) > expit(draws).mean() + 0.02
+    assert result.predict(far) == pytest.approx(expit(draws).mean(), abs=0.015)

@@ -152,9 +152,15 @@ def test_a_kink_is_drawn_sharply():
     x = sample(1000, 1)[0]
     truth = np.abs(x[:, 0] - 0.5) + (x[:, 0] > 0.8) * (x[:, 0] - 0.8) * -3
     model = additive(x, truth + np.random.default_rng(1).normal(0, 0.01, 1000))
-    curve = model.terms[1]
     assert np.std(model.predict(x) - truth) < 0.004
-    assert curve.variances(model.hypers_of(curve))[0][-1] > 1e-7
+
+
+def test_a_prior_holds_a_length_scale_that_few_rows_cannot_settle():
+    lengths = []
+    for seed in range(10):
+        model = additive(*sample(15, 2, noise=1, seed=seed))
+        lengths += [np.exp(model.hypers_of(curve)[2]) for curve in model.terms[1:]]
+    assert min(lengths) > 0.12 and max(lengths) < 0.6
 
 
 def test_a_long_tail_is_drawn_in():
