@@ -29,7 +29,7 @@ benchmark: $(READY) .venv-peers
 
 # The last Python that has wheels for all of these peers. One that cannot be had is printed as absent.
 .venv-peers: tests/benchmarks/peer_requirements.txt
-	-$(PEER_PYTHON) -m venv $@ && grep == $< | xargs -n 1 $@/bin/pip install --quiet pandas && touch $@
+	-$(PEER_PYTHON) -m venv $@ && grep == $< | xargs -n 1 $@/bin/pip install --quiet pandas pyarrow && touch $@
 
 $(READY): requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv
