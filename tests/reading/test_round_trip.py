@@ -109,6 +109,10 @@ def test_the_third_step_of_a_series_is_no_total(read):
     assert len(read(table.to_csv(index=False))) == 8
 
 
+def test_an_infinite_cell_is_read(column_of):
+    assert list(column_of(["1.5", "inf", "2", "-inf"])) == [1.5, np.inf, 2, -np.inf]
+
+
 def test_a_row_of_words_with_a_cell_too_many_is_refused(read):
     with pytest.raises(ValueError, match="line 3 has 3 cells"):
         read("soil,sprouted", "clay,yes", "clay, wet,no", "sand,no", "sand,yes")
@@ -126,6 +130,7 @@ def test_a_row_of_words_with_a_cell_too_many_is_refused(read):
         ["v1.0", "May", "June"],
         ["50-", "55-", "60-"],
         ["x", "y", "x"],
+        ["Jan 1 - Jan 28", "Mar 1 - Mar 28"],
     ],
 )
 def test_text_stays_text(cells, column_of):
@@ -138,7 +143,7 @@ def test_text_stays_text(cells, column_of):
     + ["%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M:%S %p", "%Y-%m-%dT%H:%M:%SZ", "%a, %d %b %Y %H:%M"],
 )
 def test_dates_in_common_spellings(spelling, column_of):
-    dates = pd.to_datetime(["2020-01-02 08:05", "2020-01-21 17:30", "1999-12-03 00:10"])
+    dates = pd.to_datetime(["2020-01-02 08:05", "2020-01-21 17:30", "1963-12-03 00:10"])
     dates = dates if ":" in spelling else dates.normalize()
     read = column_of([*dates.strftime(spelling), "NA"])
     assert list(read[:3]) == list(dates) and pd.isna(read[3])

@@ -9,11 +9,12 @@ type Fault = Callable[[int, str], ValueError]  # for the text at a place, and wh
 type Reader = Callable[[pd.Series, Fault], pd.Series]
 
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+WEEKDAY = r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?"
 DAY = r"\d\d?(st|nd|rd|th)?"
 CLOCK = r"([ ,T]+\d\d?:\d\d.*)?"
 YEAR_LAST = r"^(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.](?P<year>\d{4}|\d\d)(?P<clock>[ ,T]+\d\d?:.*)?$"
-NAMED = rf"([a-z]+,? )?({DAY}[-/. ]*{MONTH}|{MONTH}[-/ ]{DAY})[-/, ]+"  # up to the year
-PIVOT = 69  # as in POSIX: a year of two digits is in the 1900s from this one on
+NAMED = rf"({WEEKDAY},? )?({DAY}[-/. ]*{MONTH}|{MONTH}[-/ ]{DAY})[-/, ]+"  # up to the year
+PIVOT = 40  # data are mostly of the past, so a year of two digits is in the 1900s from this one on
 MANY = 12  # distinct texts; fewer that look like 1:10 are ratios, and stay levels
 
 

@@ -28,6 +28,7 @@ class Match(NamedTuple):
     is_whole: bool  # whether every one of its numbers is one statistic
 
 
+@np.errstate(invalid="ignore")  # an infinite cell is near nothing
 def summary_rows(numbers: pd.DataFrame, labels: pd.DataFrame, may_be_bare: bool) -> list[int]:
     """Their places among the rows. If `may_be_bare`, one needs no label."""
     if len(numbers) > WINDOW and not _may_end_in_one(numbers):
