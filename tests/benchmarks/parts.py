@@ -69,7 +69,7 @@ def passing(x, y):
 
 def power():
     kinds = [(shape, uneven) for shape in planted.SHAPES for uneven in (False, True)]
-    return np.mean([planted.rate(passing, planted.CHECKED_ON, *kind, seeds=10) for kind in kinds])
+    return np.mean([planted.rate(passing, planted.CHECKED_ON, *kind) for kind in kinds])
 
 
 def main():
