@@ -15,7 +15,7 @@ from gp_report.own_table.model import axes, blend, joint, terms
 
 FOLDS = 2  # of the five, to save time
 EXACT = 1e-3  # of the variance, added to each error: a few responses are formulas of the inputs
-NONE = 1e-12  # a weight
+NONE = 1e-12  # a weight or a variance
 
 
 def without_kernel(name):
@@ -36,15 +36,29 @@ PREDICTING = {
     "Blending, against the best one alone": [
         (blend, "stacking_weights", lambda e: 1.0 * (np.arange(len(e.T)) == (e**2).sum(0).argmin()))
     ],
+    "The allowance for picked pairs": [(blend, "_optimism", lambda model: 0)],
     "The link's scale": [(study, "LINK_GAIN", 1)],
     "Pairs that fail the test": [(study, "grow", lambda model, pairs: model)],
+    "The joint GPs' priors": flat(joint, "NOISE", "TREND", "GAP"),
 }
 BOTH = {
+    "A curve's rough part": [(terms, "ROUGH", terms.Hyperprior(NONE, 1.0))],
     "Drawing in a long tail": [(axes, "LONG_TAIL", np.inf)],
-    "The priors on a curve's sizes": flat(terms, "LINE", "SMOOTH", "LEVELS"),
+    "The priors on a curve's sizes": flat(terms, "LINE", "SMOOTH", "ROUGH", "LEVELS"),
     "The prior on its length scale": flat(terms, "LENGTH_SCALE"),
+    "The priors on a surface": flat(terms, "SURFACE", "FADING"),
     "Uneven noise": [(study, "with_spread", even_noise)],
 }
+# Each of these can stand in for the others, so they are also switched off together.
+SMALL = (
+    "The allowance for picked pairs",
+    "The joint GPs' priors",
+    "A curve's rough part",
+    "The priors on a surface",
+)
+PREDICTING["The allowance, the rough part, and the priors on joint GPs and surfaces"] = [
+    change for name in SMALL for change in (PREDICTING | BOTH)[name]
+]
 TESTING = {
     "The plain product": [(candidates, "PRODUCT", NONE)],
     "The product of ranks": [(candidates, "RANKS", NONE)],

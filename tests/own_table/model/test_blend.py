@@ -10,7 +10,7 @@ from sklearn.gaussian_process.kernels import Matern
 
 from gp_report import compare
 from gp_report.own_table.model import joint
-from gp_report.own_table.model.blend import stacking_weights
+from gp_report.own_table.model.blend import Member, stacking_weights
 from references import sample
 
 
@@ -77,6 +77,14 @@ def test_stacking_finds_the_best_weights_that_sum_to_one():
         constraints={"type": "eq", "fun": lambda w: w.sum() - 1},
     )
     assert_allclose(stacking_weights(errors), theirs.x, atol=2e-3)
+
+
+def test_picked_pairs_count_against_a_sums_left_out_errors():
+    model = compare(*sample(100, 5, interaction=2)).study.findings.model
+    member = Member(model, None, np.arange(100), np.arange(0))
+    ratio = np.var(member.errors) / np.var(model.data.y - member.left_out)
+    assert model.interactions
+    assert ratio == pytest.approx(1 + 2 * np.log(10) * len(model.interactions) / 100)
 
 
 def test_a_model_of_the_logarithm_predicts_the_mean_and_not_the_median():

@@ -155,11 +155,21 @@ def test_a_kink_is_drawn_sharply():
     assert np.std(model.predict(x) - truth) < 0.004
 
 
+def test_a_rough_part_follows_fine_wiggles_beside_a_broad_wave():
+    x, rng = sample(2000, 1)[0], np.random.default_rng(1)
+    orders = np.arange(1, 40)
+    wiggles = np.sin(np.pi / 2 * (x + 0.5) * orders) @ (rng.normal(size=39) / orders) / 20
+    model = additive(x, 10 * np.sin(3 * x[:, 0]) + wiggles + rng.normal(0, 0.02, 2000))
+    curve = model.terms[1]
+    variances = curve.variances(model.hypers_of(curve))[0]
+    assert variances[20] / variances[40] == pytest.approx(4, rel=0.05)  # as the square of frequency
+
+
 def test_a_prior_holds_a_length_scale_that_few_rows_cannot_settle():
     lengths = []
     for seed in range(10):
         model = additive(*sample(15, 2, noise=1, seed=seed))
-        lengths += [np.exp(model.hypers_of(curve)[2]) for curve in model.terms[1:]]
+        lengths += [np.exp(model.hypers_of(curve)[3]) for curve in model.terms[1:]]
     assert min(lengths) > 0.12 and max(lengths) < 0.6
 
 

@@ -1,5 +1,7 @@
 """What predicts: a weighted mean of models, by stacking (Wolpert, 1992; Breiman, 1996)."""
 
+from math import comb
+
 import numpy as np
 from scipy.optimize import nnls
 
@@ -35,6 +37,8 @@ class Member:
             self.shift = np.average(y - fit, weights=weights)
         self.left_out = self._mean(left_out)
         self.errors = data.y[rows] - self.left_out
+        if not self.joint:
+            self.errors *= np.sqrt(1 + _optimism(model))
 
     def _mean(self, fit: Array) -> Array:
         """Beyond the largest that it has fitted, an exponential goes on along its tangent."""
@@ -46,6 +50,15 @@ class Member:
 
     def predict(self, x: Array) -> Array:
         return self._mean((self.joint or self.model).predict(x))
+
+
+def _optimism(model: Model) -> float:
+    """How far left-out errors understate a model whose terms were picked on the same rows.
+
+    Each pick from m costs 2 log m times a row's noise (Foster and George, 1994).
+    """
+    pairs = max(comb(len(model.data.axes), 2), 1)
+    return 2 * np.log(pairs) * len(model.interactions) / model.counts.sum()
 
 
 class Blend:

@@ -16,14 +16,13 @@ from .axes import Axis, Codes, Number
 from .model import Model
 from .noise import BLOCK
 from .search import LEAST_NOISE
-from .terms import FarLines
+from .terms import FarLines, Hyperprior
 
 TUNING_ROWS = 400  # that choose the hyperparameters; a step costs the cube of this
 EXPERT_ROWS = 1200  # the most in one exact GP
 LEVELS = 40  # of a category; rarer ones are not told apart
-# Where the search starts.
-NOISE, TREND = 0.05, 1.0  # beside the kernel's variance
-GAP = 0.5  # across half of every input's range at once
+NOISE, TREND = Hyperprior(0.05, 3.0), Hyperprior(1.0, 2.0)  # beside the kernel's variance
+GAP = Hyperprior(0.5, 1.5)  # across half of every input's range at once
 BOUNDS = np.log([1e-5, 400])  # within these a covariance can be factored, and does not underflow
 SEARCH = {"maxfun": 25, "ftol": 2e-4}  # more steps gain nothing on held-out rows
 CACHED_ROWS = 32  # of covariances at a time, so that they stay in the processor's cache
@@ -167,9 +166,10 @@ def _cut(points: Array) -> tuple[int, float] | None:
 def _most_probable(kernel: Kernel, gaps: Array, trend: Array, y: Array) -> Array:
     """The weights of the noise, of the trend, and of each input's gaps (p, pairs of rows)."""
     n, p = len(y), len(gaps)
+    typical, widths = np.array([NOISE, TREND, *[Hyperprior(GAP.typical / p, GAP.width)] * p]).T
 
     def loss(logs: Array) -> tuple[float, Array]:
-        hypers = np.exp(logs)
+        hypers, away = np.exp(logs), (logs - np.log(typical)) / widths
         K, falls = kernel.shape(hypers[2:] @ gaps)
         C = K + hypers[1] * trend
         C[diagonal(n)] += hypers[0]
@@ -177,8 +177,8 @@ def _most_probable(kernel: Kernel, gaps: Array, trend: Array, y: Array) -> Array
         variance = gaussian.misfit / n + LEAST_NOISE  # the most probable, given the rest
         W = gaussian.slopes(variance)
         gradient = hypers * np.r_[W[diagonal(n)].sum(), W @ trend, -gaps @ (W * falls)]
-        return (n * np.log(variance) + gaussian.log_det) / 2, -gradient
+        value = n * np.log(variance) + gaussian.log_det + away @ away
+        return value / 2, away / widths - gradient
 
-    start = np.log([NOISE, TREND, *[GAP / p] * p])
-    found = minimize(loss, start, jac=True, bounds=[BOUNDS] * (p + 2), options=SEARCH)
+    found = minimize(loss, np.log(typical), jac=True, bounds=[BOUNDS] * (p + 2), options=SEARCH)
     return np.exp(found.x)

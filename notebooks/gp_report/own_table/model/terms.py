@@ -23,11 +23,13 @@ class Hyperprior(NamedTuple):
 LINE = Hyperprior(0.01, 3.0)
 SMOOTH = Hyperprior(0.3, 3.0)
 LENGTH_SCALE = Hyperprior(0.3, 0.6)  # as a share of the input's range
+ROUGH = Hyperprior(0.02, 3.5)
 LEVELS = Hyperprior(0.03, 2.5)
-FLAT = 10.0  # a width that says next to nothing, and leaves only where the search starts
-SURFACE = Hyperprior(0.01, FLAT)
-FADING = Hyperprior(2.5, FLAT)  # the order at which an interaction's modes fade
+SURFACE = Hyperprior(0.005, 2.0)
+FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
+FLAT = 10.0  # a width that says next to nothing
 FREE = 1e10  # a variance that shrinks nothing, even at a row that has little pull
+ROUGH_RATE = 3.0  # the rough part forgets over a third of the range
 VANISHED = 400  # a squared frequency past which the spectral density would underflow
 PAIR_FEATURES, TRIPLE_FEATURES, TRIPLE_ORDER = 48, 27, 3  # a step costs the cube of the total
 
@@ -70,32 +72,33 @@ class Intercept(Term):
 
 
 class Curve(Term):
-    """A line, and a squared-exponential part along each warp.
+    """A line, a squared-exponential part along each warp, and an exponential part for kinks.
 
-    A sine's variance is that covariance's spectral density at its frequency (R&W section 4.2).
+    A sine's variance is those covariances' spectral density at its frequency (R&W section 4.2).
     """
 
     def __init__(self, j: int, axis: Number) -> None:
         self.inputs, self.index = (j,), np.concatenate([axis.line, *axis.sines])[None]
         self.frequencies, self.warps = axis.frequencies, axis.warps
-        self.hyperpriors = LINE, *[SMOOTH, LENGTH_SCALE] * len(axis.warps)
+        self.hyperpriors = LINE, ROUGH, *[SMOOTH, LENGTH_SCALE] * len(axis.warps)
 
     @property
     def linear(self) -> np.ndarray:
         return np.arange(len(self)) == 0
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
-        line, *smooth = np.exp(hypers)
+        line, roughness, *smooth = np.exp(hypers)
         count = len(self.frequencies)
         parts = np.zeros((len(self), len(hypers)))  # each variance's slopes, which add up to it
         parts[0, 0] = line
+        parts[-count:, 1] = roughness / (ROUGH_RATE**2 + self.frequencies**2)
         for k, (size, scale) in enumerate(batched(smooth, 2, strict=True)):
             squares, own = (scale * self.frequencies) ** 2, parts[1 + k * count :][:count]
-            own[:, 1 + 2 * k] = (
+            own[:, 2 + 2 * k] = (
                 size * np.sqrt(2 * np.pi) * scale / np.exp(squares.clip(max=VANISHED) / 2)
             )
-            own[:, 2 + 2 * k] = own[:, 1 + 2 * k] * (1 - squares)
-        variances = parts[:, 0] + parts[:, 1::2].sum(1)
+            own[:, 3 + 2 * k] = own[:, 2 + 2 * k] * (1 - squares)
+        variances = parts[:, :2].sum(1) + parts[:, 2::2].sum(1)
         return variances, parts / variances[:, None]
 
     def variance_beyond(self, hypers: Array, values: Array) -> Array:

@@ -58,9 +58,16 @@ def hyperparameters(result: Comparison) -> Table:
         hypers = np.exp(model.hypers_of(term))
         cells = {"sd": number(model.scale * hypers[0] ** 0.5, 2)}
         if isinstance(term, Curve):
-            larger = 1 + 2 * hypers[1::2].argmax()  # of its smooth parts, if it has two
-            line, smooth = (number(model.scale * hypers[k] ** 0.5, 2) for k in (0, larger))
-            cells = {"sd": smooth, "length scale": percent(hypers[larger + 1]), "line's sd": line}
+            larger = 2 + 2 * hypers[2::2].argmax()  # of its smooth parts, if it has two
+            line, rough, smooth = (
+                number(model.scale * hypers[k] ** 0.5, 2) for k in (0, 1, larger)
+            )
+            cells = {
+                "sd": smooth,
+                "length scale": percent(hypers[larger + 1]),
+                "line's sd": line,
+                "roughness": rough,
+            }
         name = " × ".join(result.cases.inputs[j] for j in term.inputs)
         rows[f"{name} is missing" if isinstance(term, Absence) else name] = cells
     return Table(
