@@ -55,8 +55,8 @@ class Texts:
 
     def __init__(self, column: pd.Series, mark: str) -> None:
         self.column, self.numbers = column, None
-        cells = column.dropna() if column.hasnans else column
-        self.sample = {str(cell).strip() for cell in cells.iloc[:: 1 + len(cells) // SAMPLE]}
+        cells = column.iloc[np.flatnonzero(known := column.notna())[:: 1 + known.sum() // SAMPLE]]
+        self.sample = {str(cell).strip() for cell in cells}
         if any(map(is_number, self.sample)) or all(map(is_missing, self.sample)):
             texts = self.texts
             if texts.str.fullmatch(CODE).any() and not texts.str.match(rf"\d*[{mark}]\d").any():

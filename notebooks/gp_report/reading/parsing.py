@@ -81,7 +81,10 @@ class Parser:
         characters, count = np.frombuffer(data, np.uint8), 0
         for i in range(0, len(data), CHUNK):
             some = characters[i : i + CHUNK + 2]
-            before, digit, after = some[:-2], some[1:-1], some[2:]
-            starts = (before <= ord('"')) | (before == ord(self.separator))
-            count += int(np.count_nonzero(starts & (digit == ord("0")) & (after - ord("0") < 10)))
+            starts = some[:-2] <= ord(",")  # as are a space, a tab, a line's end and a quote mark
+            if self.separator > ",":
+                starts |= some[:-2] == ord(self.separator)
+            starts &= some[1:-1] == ord("0")
+            starts &= some[2:] - ord("0") < 10
+            count += int(np.count_nonzero(starts))
         return count

@@ -93,19 +93,22 @@ class _Finder:
 
     def _match(self, row: int, others: Array) -> Match:
         """With no label to go by, each of its numbers must be a statistic; otherwise half."""
+        is_bare = self.may_be_bare and (self.labels.empty or (self.labels.iloc[row] == "").all())
         columns = [
-            _chances(value, known)
+            (value, known)
             for value, column in zip(self.numbers[row], others.T, strict=True)
             if np.isfinite(value) and len(known := column[np.isfinite(column)]) >= FEWEST
         ]
-        chances = np.reshape(columns, (-1, len(SHARES)))
+        chances, misses = np.empty((len(columns), len(SHARES))), 0
+        for own, column in zip(chances, columns, strict=True):
+            own[:] = _chances(*column)
+            misses += int(np.isnan(own).all())
+            if misses > (0 if is_bare else len(columns) / 2):
+                return Match(1.0, 1.0, False)
         matched = ~np.isnan(chances)
-        is_bare = self.may_be_bare and (self.labels.iloc[row] == "").all()
-        if not columns or matched.any(1).mean() < (1 if is_bare else 1 / 2):
-            return Match(1.0, 1.0, False)
         ways = [float(comb(len(chances), count)) for count in matched.sum(0)]
         each = np.nanprod(chances, 0) * ways / SHARES
-        return Match(each.min(), each[:2].min(), bool(matched.all(0).any()))
+        return Match(each.min(), each[:2].min(), bool(columns and matched.all(0).any()))
 
 
 def _may_end_in_one(numbers: pd.DataFrame) -> bool:
@@ -140,8 +143,10 @@ def _chances(value: float, column: Array) -> Array:
     quantiles = np.quantile(column, [0, 0.25, 0.5, 0.75, 1])
     statistics = np.r_[n * mean, mean, spreads, 100 * spreads[-1], quantiles, n]
     decimals = len(np.format_float_positional(value, DECIMALS, trim="-").partition(".")[2])
-    step = gcd(*(round(one * 10**DECIMALS) for one in column[:WINDOW].tolist())) / 10**DECIMALS
     slack = np.full(len(SHARES), max(0.51 / 10**decimals, 1e-12 * abs(value)))
+    if (np.abs(value - statistics) > slack + ROUNDED * abs(value)).all():
+        return np.full(len(SHARES), np.nan)
+    step = gcd(*(round(one * 10**DECIMALS) for one in column[:WINDOW].tolist())) / 10**DECIMALS
     slack[0] += min(step * np.sqrt(n) / 2, ROUNDED * abs(value))
     # In a sorted table the last value always lies a little beyond the others.
     is_inside = abs(value - quantiles[[0, -1]].mean()) <= np.ptp(quantiles)
