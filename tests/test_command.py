@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 
 import pandas as pd
 import pytest
@@ -101,6 +102,7 @@ def test_a_failed_build_names_the_cell_and_keeps_the_last_report(
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
 def test_an_interrupted_build_ends_quietly_and_writes_nothing(with_cells, tmp_path, capsys):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     with_cells(new_code_cell(f"import os, time; os.kill({os.getpid()}, 2); time.sleep(30)"))
     assert main([]) == 130
     assert capsys.readouterr().err.endswith("gp-report: interrupted\n")

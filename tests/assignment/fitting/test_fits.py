@@ -19,9 +19,8 @@ H = np.array([0.3, 1, 0.4, 0.5])
 
 def test_spline_and_its_penalties_agree_with_mgcv(root, ethanol):
     expected = (root / "tests/expected/ethanol_spline.txt").read_text().split()
-    assert_allclose(
-        ethanol.baselines.spline.predict(ethanol.cases.x), np.array(expected, float), atol=2e-3
-    )
+    fitted = ethanol.baselines.spline.predict(ethanol.study.cases.x)
+    assert_allclose(fitted, np.array(expected, float), atol=2e-3)
 
 
 def test_spline_agrees_with_ridge_regression_inside_and_outside_the_data():
