@@ -11,7 +11,7 @@ from benchmarks.public_tables import CHECKED_ON, drawn, folds
 from benchmarks.timing import header, row
 from gp_report import compare
 from gp_report.own_table.inference import candidates, study
-from gp_report.own_table.model import axes, blend, joint, terms
+from gp_report.own_table.model import axes, blend, joint, search, terms
 
 FOLDS = 2  # of the five, to save time
 EXACT = 1e-3  # of the variance, added to each error: a few responses are formulas of the inputs
@@ -23,7 +23,9 @@ def without_kernel(name):
 
 
 def flat(module, *names):
-    return [(module, name, getattr(module, name)._replace(width=terms.FLAT)) for name in names]
+    return [
+        (module, name, getattr(module, name)._replace(width=search.NOISE.width)) for name in names
+    ]
 
 
 def even_noise(model, outliers, fuller=None):

@@ -9,9 +9,9 @@ from scipy.linalg import LinAlgError, block_diag
 from gp_helpers import Array
 
 from .posterior import Posterior
-from .terms import FLAT, Hyperprior, Term
+from .terms import Hyperprior, Term
 
-NOISE = Hyperprior(1.0, FLAT)
+NOISE = Hyperprior(1.0, 10.0)  # all but flat
 LEAST_NOISE = 1e-6  # as a share of the response's variance, so that an exact table has an answer
 CONVERGED = 0.1  # stop when a step promises to gain less log probability than this
 MOST_STEPS = 40

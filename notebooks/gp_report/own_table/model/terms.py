@@ -27,7 +27,6 @@ ROUGH = Hyperprior(0.02, 3.5)
 LEVELS = Hyperprior(0.03, 2.5)
 SURFACE = Hyperprior(0.005, 2.0)
 FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
-FLAT = 10.0  # a width that says next to nothing
 FREE = 1e10  # a variance that shrinks nothing, even at a row that has little pull
 ROUGH_RATE = 3.0  # the rough part forgets over a third of the range
 VANISHED = 400  # a squared frequency past which the spectral density would underflow
