@@ -165,6 +165,15 @@ def test_a_rough_part_follows_fine_wiggles_beside_a_broad_wave():
     assert variances[20] / variances[40] == pytest.approx(4, rel=0.05)  # as the square of frequency
 
 
+@pytest.mark.parametrize("part", [1, 2], ids=["rough", "smooth"])
+def test_a_parts_hyperparameter_is_about_its_variance(part):
+    """The page quotes their roots as standard deviations. The sines lack the broadest waves."""
+    curve = additive(*sample(60, 1)).terms[1]
+    hypers = np.log([1e-9, 1e-9, 1e-9, 0.1])
+    hypers[part] = 0
+    assert curve.variances(hypers)[0][1:].sum() / 2 == pytest.approx(1, abs=0.25)
+
+
 def test_a_prior_holds_a_length_scale_that_few_rows_cannot_settle():
     lengths = []
     for seed in range(10):

@@ -23,7 +23,7 @@ class Hyperprior(NamedTuple):
 LINE = Hyperprior(0.01, 3.0)
 SMOOTH = Hyperprior(0.3, 3.0)
 LENGTH_SCALE = Hyperprior(0.3, 0.6)  # as a share of the input's range
-ROUGH = Hyperprior(0.02, 3.5)
+ROUGH = Hyperprior(1 / 300, 3.5)
 LEVELS = Hyperprior(0.03, 2.5)
 SURFACE = Hyperprior(0.005, 2.0)
 FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
@@ -90,7 +90,7 @@ class Curve(Term):
         count = len(self.frequencies)
         parts = np.zeros((len(self), len(hypers)))  # each variance's slopes, which add up to it
         parts[0, 0] = line
-        parts[-count:, 1] = roughness / (ROUGH_RATE**2 + self.frequencies**2)
+        parts[-count:, 1] = roughness * 2 * ROUGH_RATE / (ROUGH_RATE**2 + self.frequencies**2)
         for k, (size, scale) in enumerate(batched(smooth, 2, strict=True)):
             squares, own = (scale * self.frequencies) ** 2, parts[1 + k * count :][:count]
             own[:, 2 + 2 * k] = (
