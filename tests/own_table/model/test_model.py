@@ -163,6 +163,7 @@ def test_a_rough_part_follows_fine_wiggles_beside_a_broad_wave():
     curve = model.terms[1]
     variances = curve.variances(model.hypers_of(curve))[0]
     assert variances[20] / variances[40] == pytest.approx(4, rel=0.05)  # as the square of frequency
+    assert 1 / 2 < model.scale * variances[20] ** 0.5 * 20 * 20 < 2  # as the wiggles were drawn
 
 
 @pytest.mark.parametrize("part", [1, 2], ids=["rough", "smooth"])
