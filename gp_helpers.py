@@ -4,9 +4,9 @@ The training responses y are jointly Gaussian, with mean zero and covariance C =
 where K[i, k] = covf(x[i], x[k], hypers) and hypers = (sigma, eta, rho_1, ..., rho_p). The handout
 prints sigma on that diagonal but defines it as a standard deviation, so it is squared here.
 
-The two covariances and the three functions come first. After them are the algebra that they
-share, the search, and the checks on what they are given. R&W is Rasmussen and Williams, Gaussian
-Processes for Machine Learning (2006).
+The two covariances and the three functions come first, and then a fourth for uncertainty. After
+them are the algebra that they share, the search, and the checks on what they are given. R&W is
+Rasmussen and Williams, Gaussian Processes for Machine Learning (2006).
 
 A covf that has a `given` method, as gp_report.accelerated(covf) does, brings its own algebra.
 """
@@ -91,6 +91,26 @@ def gp_find_hypers(
     peak = climb(objective, start)
     peak = _climb_again_if_stalled(objective, start, peak, x, y)
     return peak.hypers
+
+
+# Uncertainty
+
+
+def gp_posterior(
+    x_train: ArrayLike, y_train: ArrayLike, x_test: ArrayLike, covf: Covf, hypers: ArrayLike
+) -> tuple[Array, Array]:
+    """The function's mean (m,) and covariance (m, m) at x_test (m, p), by R&W 2.23 and 2.24.
+
+    A new response has sigma^2 more variance than the function has.
+    """
+    x, y, hypers = _checked(x_train, y_train, covf, hypers)
+    x_new = _checked_test(x_test, x_train)
+    _check_memory(len(x) + len(x_new), MOST_CASES, remedy="take fewer at a time")
+
+    L = _cholesky_of_C(_covariances(x, x, covf, hypers), hypers)
+    V = solve_triangular(L, _covariances(x, x_new, covf, hypers), lower=True)
+    mean = V.T @ solve_triangular(L, y, lower=True)
+    return mean, _covariances(x_new, x_new, covf, hypers) - V.T @ V
 
 
 # The algebra
@@ -278,10 +298,10 @@ def _matrix(values: ArrayLike, name: str) -> Array:
     return numbers.reshape(len(numbers), -1)
 
 
-def _check_memory(cases: int, most: int) -> None:
+def _check_memory(cases: int, most: int, remedy: str = "use gp_report.accelerated") -> None:
     if cases > most:
         needed = GIGABYTES * (cases / most) ** 2
-        raise ValueError(f"{cases:,} cases would take {needed:,.0f} GB: use gp_report.accelerated")
+        raise ValueError(f"{cases:,} cases would take {needed:,.0f} GB: {remedy}")
 
 
 def _check_rhos(hypers: Array, inputs: int) -> None:

@@ -16,9 +16,11 @@ from gp_helpers import (
     additive_cov,
     gp_find_hypers,
     gp_log_prob,
+    gp_posterior,
     gp_predict,
     non_additive_cov,
 )
+from gp_report import accelerated
 from gp_report.assignment.article.datasets import ETHANOL
 from references import sample, sklearn_gp
 
@@ -150,3 +152,14 @@ print(g.__file__, g.gp_log_prob([0, 1], [0, 1], g.additive_cov, [1, 1, 1]))
 """
     output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
     assert tmp_path.name in output
+
+
+@pytest.mark.parametrize("covf", [additive_cov, non_additive_cov])
+@pytest.mark.parametrize("form", [lambda c: c, lambda c: lambda *a: c(*a), accelerated])
+def test_the_posterior_agrees_with_scikit_learn(covf, form):
+    (x, y), hypers = sample(40), np.array([0.3, 1.2, 0.4, 0.7])
+    x_test = np.vstack([3 * sample(9, seed=1)[0] - 1, x[:2]])
+    theirs = sklearn_gp(covf is additive_cov, hypers).fit(x, y).predict(x_test, return_cov=True)
+    mean, covariance = gp_posterior(x, y, x_test, form(covf), hypers)
+    assert mean == pytest.approx(theirs[0], abs=1e-8)
+    assert covariance + 0.3**2 * np.eye(11) == pytest.approx(theirs[1], abs=1e-8)
