@@ -20,7 +20,8 @@ def exact(value: float) -> str:
     value = float(f"{value:.13g}")
     if value and not 1e-4 <= abs(value) < 1e7:
         return _typeset(np.format_float_scientific(value, trim="-"))
-    return f"{value:z,.13g}".replace("-", "−")
+    grouping = "," if abs(value) >= 1e4 else ""  # a year has no comma
+    return f"{value:z{grouping}.13g}".replace("-", "−")
 
 
 def _typeset(scientific: str) -> str:

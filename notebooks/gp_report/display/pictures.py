@@ -15,7 +15,7 @@ from PIL import Image
 
 from .channels import MARK
 from .outputs import show_caption
-from .style import spell_out_ticks
+from .ticks import spell_out_ticks
 
 DPI = 150
 COLUMN = 7.3  # inches

@@ -13,8 +13,6 @@ from matplotlib.ticker import MaxNLocator
 
 from gp_helpers import Array
 
-from .numerals import exact
-
 LEVELS = "#0066a6", "#c24f00", "#007f5c", "#8e4a9e", "#a07800", "#d1437f", "#3a9fbf", "#555555"
 HEIGHTS, SIGNED = "viridis", "RdBu_r"  # colour maps
 PANEL = 3.6  # inches: two fill the page's column, and one fills a phone's
@@ -48,25 +46,6 @@ def styled[**P, R](draw: Callable[P, R]) -> Callable[P, R]:
 def panel(height: float = 3.0, width: float = PANEL) -> Axes:
     """A figure of its own, so that a narrow page can stack what a wide one sets side by side."""
     return Figure((width, height), layout="constrained").subplots()
-
-
-def spell_out_ticks(figure: Figure) -> None:
-    """Write awkward ticks in full: a shared offset or multiplier would collide with the label."""
-    for axes in figure.axes:
-        for axis in axes.xaxis, axes.yaxis:
-            low, high = sorted(axis.get_view_interval())
-            size, is_plain = max(abs(low), abs(high)), axis.isDefault_majfmt
-            awkward = not 1e-2 < size < min(1e4, 1000 * (high - low))
-            if (
-                is_plain
-                and axis.get_scale() == "linear"
-                and len(axis.get_majorticklocs())
-                and awkward
-            ):
-                ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
-                ticks = [tick for tick in ticks if low <= tick <= high]
-                axis.set_ticks(ticks[:: 2 if axis is axes.xaxis and len(ticks) > 3 else 1])
-                axis.set_major_formatter(lambda tick, _: exact(tick))
 
 
 def levels_for(*values: Array, signed: bool = False) -> Array:
