@@ -19,15 +19,22 @@ class Plane:
 
     @classmethod
     def through(
-        cls, x: Array, inputs: list[str], pair: tuple[int, int] = (0, 1), side: int = 51
+        cls,
+        x: Array,
+        inputs: list[str],
+        pair: tuple[int, int] = (0, 1),
+        sides: tuple[int, int] = (51, 51),
     ) -> Plane:
-        """A square of points over the range of the cases, with other inputs at their medians."""
+        """A grid of points over the range of the cases, with other inputs at their medians."""
         low, high = x.min(0), x.max(0)
         pad = np.where(high > low, 0, 0.5)
-        ticks = [np.linspace(low[j] - pad[j], high[j] + pad[j], side) for j in pair]
+        ticks = [
+            np.linspace(low[j] - pad[j], high[j] + pad[j], side)
+            for j, side in zip(pair, sides, strict=True)
+        ]
         places = 2 - np.floor(np.log10(high - low + pad)).astype(int)  # so as to quote them exactly
         points = np.tile(
-            list(map(np.round, np.median(x, axis=0), places, strict=True)), (side * side, 1)
+            list(map(np.round, np.median(x, axis=0), places, strict=True)), (sides[0] * sides[1], 1)
         )
         points[:, pair] = np.stack(np.meshgrid(*ticks), axis=-1).reshape(-1, 2)
         return cls(points, pair, inputs)
