@@ -6,22 +6,21 @@ import shutil
 import numpy as np
 import pytest
 
-from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
+from gp_helpers import additive_cov, gp_predict
 from gp_report import best_hypers
 from gp_report.assignment import (
     Experiment,
-    Landscape,
     examples,
     load_dataset,
     pictures,
     sentences,
     tables,
 )
-from gp_report.assignment.article.datasets import DATA
+from gp_report.assignment.article.datasets import DATA, Result
 from gp_report.assignment.fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE
 from gp_report.assignment.fitting.scores import Estimate, Scores
 from gp_report.site.refresh import NOTEBOOKS
-from gp_report.site.running import read_notebook
+from gp_report.site.running import ASSIGNMENT, read_notebook
 from gp_report_data import generate
 from references import sample
 
@@ -40,7 +39,7 @@ def mse(experiment):
 def test_no_result_is_typed_into_the_prose(name):
     for cell in read_notebook(name).cells:
         if cell.cell_type == "markdown":
-            names = r"\$+[^$]+\$+|`.+?`|x[12]|(Dataset|Assignment) \d|\(\d{4}\)|414/2104"
+            names = r"\$+[^$]+\$+|`.+?`|(Dataset|Assignment) \d|\(\d{4}\)|414/2104"
             assert not re.search(r"[0-9]", re.sub(names, "", cell.source)), cell.source
 
 
@@ -63,15 +62,13 @@ def test_each_stand_in_is_the_median_draw(experiments):
 def test_the_answer_follows_from_the_numbers(experiments):
     text, (first, second) = repr(sentences.answer(experiments)), experiments
     lead = first.fits[ADDITIVE].log_prob - first.fits[NON_ADDITIVE].log_prob
-    assert (
-        f"1 behaves as if it adds up: its training data favour the additive GP by {lead:.0f} nats"
-        in text
-    )
-    assert mse(first)[0] == pytest.approx(mse(first)[1], rel=0.02) and "errors are level" in text
+    assert "1 behaves as if it adds up: the additive GP gives" in text
+    assert f"log probability {lead:.0f} higher" in text
+    assert mse(first)[0] == pytest.approx(mse(first)[1], rel=0.02) and "no clear winner" in text
     saving = 1 - mse(second)[1] / mse(second)[0]
     assert (
         f"2 does not add up: the non-additive GP's test error is {saving:.0%} below the "
-        "additive GP's, as the" in text
+        "additive GP's, and the training data agree" in text
     )
     assert "within 1%" in text
     assert all(e.table.mse[SPLINE] == pytest.approx(mse(e)[0], rel=0.01) for e in experiments)
@@ -81,7 +78,7 @@ def test_the_answer_follows_from_the_numbers(experiments):
 
 def test_the_length_scales_are_compared_the_right_way_round(experiments):
     slow, quick = experiments[0].fits[ADDITIVE].hypers[2:]
-    assert f"x1 a length scale {slow / quick:.1f} times x2's" in repr(
+    assert f"x1 is {slow / quick:.1f} times that of x2" in repr(
         sentences.length_scales(experiments[0])
     )
     assert "only an average" in repr(sentences.length_scales(experiments[1]))
@@ -94,7 +91,7 @@ def test_a_missed_interaction_swells_sigma_by_its_variance(experiments):
     assert row["σ²"] == pytest.approx(sigma**2, abs=0.001)
     assert row["σ²"] == pytest.approx(row["test MSE"], rel=0.1)
     assert f"σ is {sigma / other:.1f} times" in text and "about the same" in text
-    assert float(re.search(r"σ of (\d\.\d+)", text)[1]) == pytest.approx(sigma, rel=0.05)
+    assert float(re.search(r"it to be (\d\.\d+)", text)[1]) == pytest.approx(sigma, rel=0.05)
 
 
 def test_differences_are_paired_and_signed_as_their_caption_says(experiments):
@@ -121,21 +118,23 @@ def test_each_inputs_three_curves_agree_on_the_additive_dataset(experiments):
         assert np.abs([gp - truth, spline - truth]).max() < 0.2 < np.std(truth)
 
 
-def test_the_landscape_shows_where_the_search_from_all_ones_sticks(experiments):
-    landscape, fit = Landscape(experiments[0]), experiments[0].fits[ADDITIVE]
-    stuck = gp_find_hypers(fit.x, fit.y, additive_cov, [1, 1, 1, 1])
-    drop = fit.log_prob - gp_log_prob(fit.x, fit.y, additive_cov, stuck)
-    assert drop > 50 and f"stops {drop:.0f} nats below" in repr(landscape.reading())
-    assert landscape.paths[0][1][[0, -1]] == pytest.approx(np.array([[1, 1], stuck[2:]]), rel=0.02)
-    brightest = landscape.picture().panels[0].collections[0].get_paths()[0].vertices
-    assert (brightest.min(0) < fit.hypers[2:]).all() and (fit.hypers[2:] < brightest.max(0)).all()
-    assert np.ptp(np.log(brightest[:, 0])) > np.ptp(np.log(brightest[:, 1]))  # x2's is the surer
-    said = repr(
-        sentences.several_starts(
-            experiments[0], dict.fromkeys(experiments[0].fits, (fit.log_prob - drop, 0))
-        )
-    )
-    assert f"{drop:.1f} nats higher for the additive GP" in said
+def test_a_better_peak_is_reported(experiments):
+    fits = experiments[0].fits
+    found = {name: Result(fit.hypers, fit.log_prob, 0) for name, fit in fits.items()}
+    assert "No other start" in repr(sentences.several_starts(experiments[0], found))
+    found[ADDITIVE] = found[ADDITIVE]._replace(log_prob=fits[ADDITIVE].log_prob - 7)
+    said = repr(sentences.several_starts(experiments[0], found))
+    assert said.endswith("7.0 nats higher for the additive GP.")
+
+
+@pytest.mark.parametrize("name", ASSIGNMENT)
+def test_nats_are_defined_before_they_are_used(name, executed):
+    texts = [
+        text
+        for cell in executed[name].cells
+        for text in [cell.source, *(o.data["text/plain"] for o in cell.get("outputs", []))]
+    ]
+    assert re.search(r"\*nats?\*", next(text for text in texts if re.search(r"\bnats?\b", text)))
 
 
 def test_the_mean_goes_by_the_ratio_of_sigma_to_eta():

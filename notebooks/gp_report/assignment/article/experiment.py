@@ -1,4 +1,4 @@
-"""The assignment's experiment on one dataset: two covariances and the spline, in its own units."""
+"""The assignment's experiment on one dataset: two covariances and the spline."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from ..fitting.model_table import results_table
 from ..fitting.scores import Estimate, Scores
 from ..fitting.search import best_hypers
 from ..fitting.spline import Spline
-from .datasets import INPUTS, Dataset
+from .datasets import Dataset
 
 
 @dataclass
@@ -24,17 +24,21 @@ class Experiment:
 
     @classmethod
     def at(cls, data: Dataset, additive: ArrayLike, non_additive: ArrayLike) -> Experiment:
-        """Score the two covariances at these hyperparameters, beside the spline."""
+        """Score the two covariances at these hyperparameters, beside the spline.
+
+        The hyperparameters are those found from `data.for_fitting`.
+        """
         x, y = data.x_train, data.y_train
         hypers = {ADDITIVE: additive, NON_ADDITIVE: non_additive}
-        fits, spline = {name: Fit(name, x, y, hypers[name]) for name in hypers}, Spline(x, y)
+        fits = {name: Fit(name, x, y, hypers[name], data.scaling) for name in hypers}
+        spline = Spline(x, y)
         return cls(data, fits, spline, Scores.on_test(fits, spline, data.x_test, data.y_test))
 
     @classmethod
     def run(cls, data: Dataset) -> Experiment:
         """Find the hyperparameters too."""
-        covariances = additive_cov, non_additive_cov
-        return cls.at(data, *(best_hypers(data.x_train, data.y_train, c) for c in covariances))
+        x, y, _, _ = data.for_fitting
+        return cls.at(data, best_hypers(x, y, additive_cov), best_hypers(x, y, non_additive_cov))
 
     @property
     def noise_floor(self) -> Estimate | None:
@@ -59,7 +63,7 @@ class Experiment:
 
     @property
     def table(self) -> pd.DataFrame:
-        table = results_table(self.scores, self.fits, INPUTS)
+        table = results_table(self.scores, self.fits, self.data.inputs)
         if floor := self.noise_floor:
             table.loc[TRUTH, ["mse", "mse_se"]] = floor.mean, floor.se
         return table

@@ -6,12 +6,13 @@ from gp_helpers import Array
 from gp_report_data.generate import seed_leads
 
 from ...display.contours import contours, label_plane
+from ...display.numerals import listed
 from ...display.outputs import Several
 from ...display.pictures import Picture
-from ...display.style import HEIGHTS, SIGNED, panel, styled
+from ...display.style import HEIGHTS, SIGNED, panel, styled, wrapped
 from ..colours import COLOURS
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
-from .datasets import INPUTS, Dataset
+from .datasets import Dataset
 from .experiment import Experiment
 
 
@@ -29,9 +30,11 @@ def headline(experiments: list[Experiment]) -> Picture:
     data, surfaces = experiment.data, _surfaces(experiment)
     del surfaces[SPLINE]
     return Picture(
-        contours(data.plane, surfaces, "y", data.x_train, height=2.6, title_colours=COLOURS),
-        f"The two fits to {data.name}. A sum of curves has its hills in rows and columns, so "
-        "it cannot follow a slanting ridge.",
+        contours(
+            data.plane, surfaces, data.response, data.x_train, height=2.6, title_colours=COLOURS
+        ),
+        f"The two fits to {data.name}. On the additive surface, every horizontal slice has the "
+        "same shape. On the other, the shape is free to change.",
         f"Contours of the additive GP and the non-additive GP on {data.name}.",
     )
 
@@ -43,8 +46,8 @@ def training_cases(data: Dataset) -> Picture:
         dots = ax.scatter(
             data.x_train[:, j], data.y_train, c=data.x_train[:, 1 - j], s=12, cmap=HEIGHTS
         )
-        ax.set(xlabel=INPUTS[j], ylabel="y")
-        ax.figure.colorbar(dots, ax=ax, pad=0.02, label=INPUTS[1 - j])
+        ax.set(xlabel=wrapped(data.inputs[j], 24), ylabel=wrapped(data.response, 24))
+        ax.figure.colorbar(dots, ax=ax, pad=0.02, label=wrapped(data.inputs[1 - j], 24))
     return Picture(
         panels,
         "Follow one colour across a panel. If the inputs add up, every colour traces the same "
@@ -59,10 +62,10 @@ def predictions(experiment: Experiment) -> Picture:
     if data.truth:
         surfaces[TRUTH] = data.truth(data.plane.points)
     return Picture(
-        contours(data.plane, surfaces, "y", data.x_train, title_colours=COLOURS),
+        contours(data.plane, surfaces, data.response, data.x_train, title_colours=COLOURS),
         f"Predictions on a {len(data.plane.across)} × {len(data.plane.up)} grid, with the "
         "training cases as dots. "
-        "Look along two horizontal lines: on an additive surface their profiles match.",
+        "Compare two horizontal lines: on an additive surface, they rise and fall together.",
         f"Contour plots for {data.name}: {', '.join(surfaces)}.",
     )
 
@@ -89,11 +92,11 @@ def errors(experiment: Experiment) -> Picture:
                 clim=(-limit, limit),
             )
             label_plane(ax, plane, name, COLOURS[name])
-            ax.figure.colorbar(dots, ax=ax, label="prediction − y")
+            ax.figure.colorbar(dots, ax=ax, label="prediction − response")
     return Picture(
         panels,
-        "Red is too high and blue too low, on one scale. Broad patches of strong colour are "
-        "what a model has missed.",
+        "Where a prediction is too high (red) or too low (blue). The two maps share a scale, so "
+        "the paler one has the smaller errors.",
         f"Maps of the two GPs' errors on {data.name}.",
     )
 
@@ -117,17 +120,16 @@ def additive_components(experiment: Experiment) -> Picture:
             curve = data.plane.image(data.truth(data.plane.points)).mean(axis=j)
             curve -= np.interp(data.x_train[:, j], ticks, curve).mean()
             ax.plot(ticks, curve, ":", color=COLOURS[TRUTH], label="truth")
-        ax.set(xlabel=INPUTS[j], ylabel="effect on y")
+        ax.set(xlabel=wrapped(data.inputs[j], 24), ylabel=wrapped(f"effect on {data.response}", 22))
         ax.figure.legend(loc="outside upper center", ncols=3, fontsize=9, columnspacing=1)
     limits = np.array([ax.get_ylim() for ax in panels])
     for ax in panels:
         ax.set_ylim(limits.min(), limits.max())
     return Picture(
         panels,
-        "Each input's effect, centred. See whether the spline stays inside the GP's "
-        "band, which is two "
-        "standard deviations wide each way and takes additivity as given.",
-        f"Curves of the effects of x1 and x2 on {data.name}, from the additive GP and the spline.",
+        "Each input's effect, shifted to average zero. The band is the GP's curve ± two standard "
+        "deviations, and assumes that the inputs add up. See whether the spline stays inside it.",
+        f"The effects of {listed(data.inputs)} in {data.name}, by the additive GP and the spline.",
     )
 
 
@@ -157,8 +159,7 @@ def other_draws(experiments: list[Experiment]) -> Picture | Several:
         return Several()
     return Picture(
         panels,
-        "Each dot is a training set from another seed; ours, ringed, is the median. Those on "
-        "our side of zero "
-        f"pick the same model: {', and '.join(agreeing)}.",
+        "Each dot is one training set, and ours (ringed) is the median. The number that favour "
+        f"the same model as ours is {', and '.join(agreeing)}.",
         "The gap in log probability between the two covariances, over the generator's seeds.",
     )

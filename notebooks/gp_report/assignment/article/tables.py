@@ -5,7 +5,7 @@ import pandas as pd
 from ...display.numerals import decimals, number
 from ...display.outputs import Files, Table
 from ..fitting.fits import ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH
-from .datasets import INPUTS
+from .datasets import Dataset, Result
 from .experiment import Experiment
 
 
@@ -17,24 +17,29 @@ def headline(experiments: list[Experiment]) -> Table:
     order = list(dict.fromkeys(name for column in cells.values() for name in column))
     return Table(
         pd.DataFrame(cells).reindex(order),
-        "Log probability of the training data (higher is better), and mean squared error "
-        "on test cases.",
+        "Log probability of the training data (log p: higher is better), and mean squared error "
+        "on the test cases (MSE: lower is better).",
     )
 
 
-def one_start(found: dict[str, tuple[float, float]]) -> Table:
+def one_start(data: Dataset, found: dict[str, Result]) -> Table:
     cells = {
-        name: {"log p": decimals(log_prob), "test MSE": number(mse)}
-        for name, (log_prob, mse) in found.items()
+        name: dict(zip(_labels(data), map(number, hypers), strict=True))
+        | {"log p": decimals(log_prob), "test MSE": number(mse)}
+        for name, (hypers, log_prob, mse) in found.items()
     }
-    return Table(pd.DataFrame(cells).T, "One search for each covariance, from all ones.")
+    return Table(pd.DataFrame(cells), f"{data.name}: the peaks that are reached from all ones.")
+
+
+def _labels(data: Dataset) -> list[str]:
+    return ["σ", "η", *(f"ρ {name}" for name in data.inputs)]
 
 
 def results(experiment: Experiment) -> Table:
     """A column for each model, which a phone has room for."""
     scores, cells = experiment.scores, {}
     for name, fit in experiment.fits.items():
-        values = zip(fit.labels(INPUTS), fit.hypers, fit.on_floor, strict=True)
+        values = zip(_labels(experiment.data), fit.hypers, fit.on_floor, strict=True)
         cells[name] = {
             label: number(value) + " †" * bool(floored) for label, value, floored in values
         }
@@ -46,7 +51,7 @@ def results(experiment: Experiment) -> Table:
     if floor := experiment.noise_floor:
         caption += f" The {TRUTH} has a test MSE of {number(floor.mean)}: that much is noise."
     if any(fit.on_floor.any() for fit in experiment.fits.values()):
-        caption += " † On the search's floor."
+        caption += " † The least value that the search allows."
     return Table(pd.DataFrame(cells), caption)
 
 
@@ -57,8 +62,8 @@ def differences(experiments: list[Experiment]) -> Table:
     }
     return Table(
         pd.DataFrame(cells).T,
-        "Differences in test MSE, paired by case, ± their standard errors. Positive favours the "
-        "second model. We call one better only by a margin of two standard errors.",
+        "Differences in test MSE on the same cases, ± their standard errors. A positive one "
+        "favours the second model. It counts as clear if it is over two standard errors.",
     )
 
 

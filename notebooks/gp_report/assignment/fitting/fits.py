@@ -16,7 +16,7 @@ from ..accelerated.routes import AnyPosterior, Routes
 from ..accelerated.terms import checked
 from .plain import PlainRoute
 from .scaling import Scaling
-from .search import explore
+from .search import explore, from_ones
 
 ADDITIVE, NON_ADDITIVE, SPLINE, TRUTH = "additive GP", "non-additive GP", "spline", "true function"
 COVARIANCES = {ADDITIVE: additive_cov, NON_ADDITIVE: non_additive_cov}
@@ -65,6 +65,16 @@ class Fit:
         vars(other).pop("posterior", None)
         return other
 
+    def from_ones(self) -> Fit:
+        """The peak that gp_find_hypers reaches from all ones, on the scale of the fit."""
+        found = from_ones(self.routes.x, self.routes.y, self.cov, len(self.units))
+        return self.at(found * self.units)
+
+    def climbed(self) -> Fit:
+        """The peak that is uphill from here."""
+        start = np.maximum(self.scaled_hypers, FLOOR)
+        return self.at(climb(self.routes.log_prob_and_gradient, start).hypers * self.units)
+
     @cached_property
     def posterior(self) -> AnyPosterior:
         return self.routes(self.scaled_hypers)
@@ -73,14 +83,12 @@ class Fit:
     def log_prob(self) -> float:
         return self.posterior.log_prob - len(self.y) * np.log(self.scaling.y_scale)
 
-    def labels(self, inputs: Sequence[str], ascii: bool = False) -> list[str]:
-        """A name for each hyperparameter."""
-        sigma, eta, rho = ("sigma", "eta", "rho_") if ascii else ("σ", "η", "ρ ")
-        return [sigma, eta, *(rho + name for name in inputs)]
-
     def predict(self, x: Array) -> Array:
         means = self.posterior.predict(self.scaling.x(x))
         return self.scaling.y_centre + self.scaling.y_scale * means
+
+    def mse(self, x: Array, y: Array) -> float:
+        return float(np.mean((y - self.predict(x)) ** 2))
 
     def component(self, j: int, points: int = 200) -> tuple[Array, Array, Array]:
         """Values of input j, with its additive term's mean and standard deviation at each.

@@ -25,6 +25,19 @@ class Scaling:
         x_scale = np.where(np.ptp(x, axis=0) > 0, x.std(0), 1.0)
         return cls(x.mean(0), x_scale, float(y.mean()), float(y.std()) if np.ptp(y) else 1.0)
 
+    @property
+    def units(self) -> Array:
+        """The user's units in one of the model's, for sigma, eta and each rho."""
+        return np.r_[self.y_scale, self.y_scale, self.x_scale]
+
+    @property
+    def changes_x(self) -> bool:
+        return bool(self.x_centre.any() or (self.x_scale != 1).any())
+
+    @property
+    def changes_y(self) -> bool:
+        return (self.y_centre, self.y_scale) != (0, 1)
+
     def x(self, x: Array) -> Array:
         return (x - self.x_centre) / self.x_scale
 

@@ -18,12 +18,19 @@ TIE = 0.01  # log probabilities this close are one peak, so rounding cannot pick
 def best_hypers(x_train: ArrayLike, y_train: ArrayLike, covf: Covf) -> Array:
     """gp_find_hypers for a built-in covf, from the best of several starts, all ones among them."""
     x, y = as_cases(x_train, y_train)
-    fast = accelerated(covf)
-    explored = gp_find_hypers(x, y, fast, explore(x, y, covf))
-    # Rounding can send two routes up different peaks, so take the caller's while it is quick.
-    route = covf if len(y) <= EXPLORED_CASES else fast
-    from_ones = gp_find_hypers(x, y, route, np.ones(len(explored)))
-    return max(explored, from_ones, key=lambda hypers: gp_log_prob(x, y, route, hypers))
+    explored = gp_find_hypers(x, y, accelerated(covf), explore(x, y, covf))
+    peaks = explored, from_ones(x, y, covf, len(explored))
+    return max(peaks, key=lambda hypers: gp_log_prob(x, y, _route(covf, len(y)), hypers))
+
+
+def from_ones(x: Array, y: Array, covf: Covf, count: int) -> Array:
+    """Where gp_find_hypers ends, if each of `count` hyperparameters starts at one."""
+    return gp_find_hypers(x, y, _route(covf, len(y)), np.ones(count))
+
+
+def _route(covf: Covf, cases: int) -> Covf:
+    """Rounding can send two routes up different peaks, so take the caller's while it is quick."""
+    return covf if cases <= EXPLORED_CASES else accelerated(covf)
 
 
 def explore(x: Array, y: Array, covf: Covf, starts: Sequence[Array] = ()) -> Array:
