@@ -130,7 +130,7 @@ def test_odd_names_stay_text(tmp_path, capsys):
 
     page = BeautifulSoup((tmp_path / "report/index.html").read_text("utf-8"), "html.parser")
     assert all(text in page.main.get_text() for text in [*NAMES, name])
-    assert [s.get("type") for s in page.find_all("script")] == [None]
+    assert not page.find_all("script")
     results = pd.read_csv("report/results.csv")
     assert {f"rho_{name}" for name in NAMES[:3]} <= set(results)
     pairs = pd.read_csv("report/pairs.csv")

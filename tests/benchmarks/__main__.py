@@ -3,6 +3,8 @@
 import sys
 from importlib import import_module
 
+PARTS = "search_speed", "interfaces", "page_sliders", "verdicts", "real_tables", "parts"
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["search_speed", "interfaces", "verdicts", "real_tables", "parts"]:
+    for name in sys.argv[1:] or PARTS:
         import_module(f"benchmarks.{name}").main()

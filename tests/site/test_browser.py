@@ -47,7 +47,7 @@ def value(locator):
 
 
 def test_size_and_results(report, files, experiments):
-    assert report.stat().st_size < 10e6
+    assert report.stat().st_size < 4e6
     results = pd.read_csv(io.BytesIO(files["results.csv"]), index_col=["data", "model"])
     assert list(results.index.unique("data")) == ["Dataset 1", "Dataset 2", "ethanol"]
     assert list(results.mse["Dataset 2"]) == pytest.approx(list(experiments[1].table.mse))
@@ -90,7 +90,7 @@ def test_it_fits_a_phone(page):
         "[...document.querySelectorAll('img[width]')].map(i => i.width / i.getAttribute('width'))"
     )
     assert min(page.evaluate(shrunk)) > 0.7
-    assert all(panel.bounding_box()["height"] < 700 for panel in page.locator(".panel").all())
+    assert all(panel.bounding_box()["height"] < 700 for panel in page.locator(".gp-panel").all())
 
 
 def test_print_keeps_the_pictures_and_drops_the_controls(page):
@@ -99,55 +99,64 @@ def test_print_keeps_the_pictures_and_drops_the_controls(page):
     assert page.locator("img:visible").count() == page.locator("img").count()
 
 
-def test_picking_a_point_on_the_map_shows_that_fit(page, experiments):
-    data, best = experiments[0].data, experiments[0].fits["additive GP"]
-    area, reading = page.locator("gp-landscape .map"), page.locator("gp-landscape .reading")
-
-    def shown():
-        *rhos, sigma = map(float, re.findall(r"[\d.]+", reading.inner_text().split("\n")[0]))
-        return sigma, rhos, *map(value, reading.locator("b").all())
-
-    assert shown()[2] == pytest.approx(best.log_prob, abs=0.06)
-    at_peak, size = page.locator("gp-landscape svg").inner_html(), area.bounding_box()
-    area.click(position={"x": 0.3 * size["width"], "y": 0.1 * size["height"]})  # top left
-    sigma, rhos, log_prob, mse = shown()
-    assert rhos[0] < 1 and rhos[1] > 10 and page.locator("gp-landscape svg").inner_html() != at_peak
-    cases, tries = (
-        (data.x_train, data.y_train),
-        [[sigma, eta, *rhos] for eta in np.geomspace(0.2, 9, 30)],
-    )
-    hypers = max(tries, key=lambda h: gp_log_prob(*cases, additive_cov, h))
-    assert log_prob == pytest.approx(gp_log_prob(*cases, additive_cov, hypers), abs=0.5)
-    errors = data.y_test - gp_predict(*cases, data.x_test, additive_cov, hypers)
-    assert mse == pytest.approx(np.mean(errors**2), rel=0.02)
-    area.press("ArrowDown")
-    assert shown()[1][0] == rhos[0] and shown()[1][1] < rhos[1]
-
-
-def test_the_map_answers_to_touch(browser, report):
-    page = browser.new_page(has_touch=True, viewport={"width": 390, "height": 700})
+def test_without_scripts_every_picture_shows_and_says_its_setting(browser, report):
+    page = browser.new_page(java_script_enabled=False)
     page.goto(report.as_uri())
-    before = page.locator("gp-landscape .reading").inner_text()
-    page.locator("gp-landscape .map").tap(position={"x": 200, "y": 50})
-    assert page.locator("gp-landscape .reading").inner_text() != before
+    expect(page.locator(".gp-panel img:visible, .gp-landscape img:visible")).to_have_count(6)
+    expect(page.locator(".gp-setting")).to_contain_text(["At the fit: σ = "] * 5)
+    expect(page.locator("input[type=range], button")).to_have_count(0)
     page.close()
 
 
-def test_every_slider_changes_its_picture_and_tells_the_truth(page, experiments):
-    fits = [fit for experiment in experiments for fit in experiment.fits.values()]
-    for panel, fit in zip(page.locator(".panel").all()[1:], fits, strict=True):
-        seen = [panel.locator("img").screenshot()]
-        for slider in panel.locator("input[type=range]").all():
-            for _ in range(3):
-                slider.press("ArrowRight")
-            seen.append(panel.locator("img").screenshot())
-            hypers = [float(value) for value in panel.locator("output").all_inner_texts()]
-            shown = value(panel.locator(".readout b"))
-            assert shown == pytest.approx(gp_log_prob(fit.x, fit.y, fit.cov, hypers), rel=0.01)
-        assert len(set(seen)) == 5
-        panel.locator("button").click()
-        expect(panel.locator(".readout")).to_contain_text("at the fit")
-        assert panel.locator("img").screenshot() == seen[0]
+def test_picking_a_point_on_the_map_shows_that_fit(page, experiments):
+    data, best = experiments[0].data, experiments[0].fits["additive GP"]
+    area, reading = page.locator(".gp-landscape .map"), page.locator(".gp-landscape .reading")
+
+    def shown():
+        *rhos, sigma, eta = map(float, re.findall(r"[\d.]+", reading.inner_text())[:4])
+        return [sigma, eta, *rhos], *map(value, reading.locator("b").all())
+
+    assert shown()[1] == pytest.approx(best.log_prob, abs=0.06)
+    at_peak, size = page.locator(".gp-landscape").inner_html(), area.bounding_box()
+    area.click(position={"x": 0.3 * size["width"], "y": 0.1 * size["height"]})  # top left
+    (hypers, log_prob, mse), cases = shown(), (data.x_train, data.y_train)
+    assert hypers[2] < 1 and hypers[3] > 10
+    assert log_prob == pytest.approx(gp_log_prob(*cases, additive_cov, hypers), abs=0.1)
+    errors = data.y_test - gp_predict(*cases, data.x_test, additive_cov, hypers)
+    assert mse == pytest.approx(np.mean(errors**2), rel=0.01)
+    area.press("ArrowDown")
+    assert shown()[0][2] == hypers[2] and shown()[0][3] < hypers[3]
+    page.locator(".gp-landscape button").click()
+    assert page.locator(".gp-landscape").inner_html() == at_peak
+
+
+def test_on_a_phone_a_tap_picks_a_point_and_a_swipe_scrolls(browser, report):
+    page = browser.new_page(has_touch=True, viewport={"width": 390, "height": 700})
+    page.goto(report.as_uri())
+    area, reading = page.locator(".gp-landscape .map"), page.locator(".gp-landscape .reading")
+    before = reading.inner_text()
+    area.tap(position={"x": 200, "y": 50})
+    picked, box, top = reading.inner_text(), area.bounding_box(), page.evaluate("scrollY")
+    session = page.context.new_cdp_session(page)
+    for kind, rise in [("touchStart", 0), *(("touchMove", 20 * i) for i in range(1, 9))]:
+        finger = {"x": box["x"] + 150, "y": box["y"] + 250 - rise}
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [finger]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function(f"scrollY > {top + 100}", timeout=5000)
+    assert before != picked == reading.inner_text()
+    page.close()
+
+
+def test_the_sliders_jump_to_the_peaks_of_each_table(page):
+    tables = page.locator("figure.table")
+    for name, caption in ("Peak from all ones", "from all ones"), ("Back to", "several starts"):
+        for i, panel in enumerate(page.locator(".gp-panel:has(canvas)").all()):
+            rows = tables.filter(has_text=caption).nth(i // 2).locator("tbody tr").all()[:6]
+            panel.get_by_role("button", name=name).click()
+            expect(panel.locator("output, .gp-readout b")).to_have_text(
+                [row.locator("td").nth(i % 2).inner_text() for row in rows]
+            )
+    assert i == 3
 
 
 def test_nbconvert_gives_a_students_notebook_the_same_page(browser, tmp_path):
@@ -171,7 +180,7 @@ def test_nbconvert_gives_a_students_notebook_the_same_page(browser, tmp_path):
     expect(page.locator("pre.printed")).to_have_text("From my own module")
     assert page.locator("h2 svg").count() == page.locator(".picture img").count() == 1
     page.locator("input[type=range]").first.press("ArrowRight")
-    expect(page.locator(".readout").first).to_contain_text("below the fit")
+    expect(page.locator(".gp-readout").first).to_contain_text("below the fit")
     page.close()
 
 

@@ -55,7 +55,7 @@ def open_notebook(browser, address):
     page = browser.new_page(viewport={"width": 1300, "height": 9000})  # every cell in view
     page.set_default_timeout(90_000)
     page.goto(address)
-    page.wait_for_selector(".jp-Cell:last-of-type .jp-RenderedImage img")  # the sliders' still
+    page.wait_for_selector(".jp-Cell:last-of-type img")  # the sliders' still
     page.wait_for_function(
         "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
@@ -114,14 +114,14 @@ def test_a_quick_drag_draws_the_latest_position_and_not_every_step(page):
     expect(page.get_by_text("below the fit")).not_to_have_text(before)  # before letting go
     page.mouse.up()
     page.wait_for_timeout(1000)  # a hand takes a moment to reach the button
-    page.get_by_role("button", name="Back to the fit").first.click()
+    page.locator(".widget-button", has_text="Back to the fit").first.click()
     expect(page.get_by_text(", at the fit")).to_have_count(2, timeout=30_000)
     page.wait_for_timeout(1000)  # and it stays there once the sliders have echoed their values
     expect(page.get_by_text(", at the fit")).to_have_count(2)
 
 
 def test_the_map_answers_to_mouse_and_keys(page):
-    area, reading = page.locator("gp-landscape .map"), page.locator("gp-landscape .reading")
+    area, reading = page.locator(".gp-landscape .map"), page.locator(".gp-landscape .reading")
     seen = [reading.inner_text()]
     area.click(position={"x": 200, "y": 50})
     seen.append(reading.inner_text())
@@ -129,7 +129,7 @@ def test_the_map_answers_to_mouse_and_keys(page):
     assert len({*seen, reading.inner_text()}) == 3
 
 
-def test_saving_adds_no_noise_and_reopening_shows_the_still(page, browser, address, folder, root):
+def test_saving_adds_no_noise_and_reopening_has_sliders(page, browser, address, folder, root):
     def skeleton(path):
         """All but the outputs' contents, whose last digits depend on the machine."""
         notebook = json.loads(path.read_text("utf-8"))
@@ -145,6 +145,8 @@ def test_saving_adds_no_noise_and_reopening_shows_the_still(page, browser, addre
     assert skeleton(saved) == skeleton(root / "notebooks/dataset1.ipynb")
     reopened = open_notebook(browser, address)
     expect(reopened.get_by_text("model not found")).to_have_count(0)
+    reopened.get_by_role("slider").first.press("ArrowRight")  # these need no kernel
+    expect(reopened.locator(".gp-readout").first).to_contain_text("below the fit")
     reopened.close()
 
 

@@ -12,7 +12,7 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 from PIL import Image
 
-from ..display.channels import FRAMES, MARK
+from ..display.channels import MARK
 from ..display.listing import highlighted
 from ..display.pictures import data_url, encode
 from .markdown import to_html
@@ -86,8 +86,6 @@ def _outputs(cell: NotebookNode) -> list[Block]:
         ours = metadata.get(MARK, {})
         if ours.get("caption"):
             blocks[-1]["caption"] = data["text/plain"]
-        elif FRAMES in data:
-            blocks.append({"kind": "explorer", **data[FRAMES]})
         elif "text/html" in data:
             blocks.append(
                 {"kind": "figure" if "panels" in ours else "html", "html": data["text/html"]}

@@ -11,10 +11,11 @@ import pytest
 from matplotlib.contour import ContourSet
 from PIL import Image
 
-from gp_helpers import additive_cov, gp_log_prob
+from gp_helpers import additive_cov, gp_find_hypers, gp_log_prob, gp_predict
 from gp_report import Explorer, combined_cov
 from gp_report.assignment import examples, pictures
 from gp_report.assignment.explorer.canvas import SHADES, Canvas
+from gp_report.assignment.fitting.own_covariance import count_hypers
 from gp_report.display.channels import WIDGET
 from gp_report.display.contours import contours
 from gp_report.display.numerals import decimals
@@ -84,7 +85,39 @@ def test_memory_does_not_grow_over_a_thousand_moves():
 
 
 def test_it_shows_a_widget_with_a_still_behind_it(explorer):
-    assert {WIDGET, "image/png"} <= set(explorer._repr_mimebundle_()[0])
+    assert all(
+        {WIDGET, "text/html", "image/png"} <= set(shown._repr_mimebundle_()[0])
+        for shown in (explorer, explorer.widget)
+    )
+    html = explorer._repr_mimebundle_()[0]["text/html"]
+    assert "At the fit: σ = 0.765, η = 0.670, ρ x1 = 0.476, ρ x2 = 1.63." in html
+
+
+def test_buttons_climb_and_jump_and_the_test_error_follows(experiments):
+    data, fit = experiments[0].data, experiments[0].fits["additive GP"]
+    (panel,) = Explorer(*data.train, [fit], x_test=data.x_test, y_test=data.y_test).panels
+    climb, _, from_ones = panel.buttons
+    panel.sliders[0].value *= 3
+    climb.click()
+    assert panel.hypers == pytest.approx(fit.hypers, rel=0.01)
+    from_ones.click()
+    stuck = gp_find_hypers(fit.x, fit.y, additive_cov, [1, 1, 1, 1])
+    errors = data.y_test - gp_predict(fit.x, fit.y, data.x_test, additive_cov, stuck)
+    assert [slider.value for slider in panel.sliders.values()] == pytest.approx(stuck)
+    assert f"test MSE <b>{np.mean(errors**2):.3f}</b>" in panel.readout.value
+
+
+@pytest.mark.parametrize(
+    ("test", "message"),
+    [
+        ({"x_test": np.ones((3, 2))}, "both x_test and y_test"),
+        ({"x_test": np.ones((3, 3)), "y_test": np.ones(3)}, "x_test has 3 columns"),
+        ({"x_test": np.ones((3, 2)), "y_test": np.ones(4)}, "each of the 3 rows"),
+    ],
+)
+def test_bad_test_cases_are_refused(test, message):
+    with pytest.raises(ValueError, match=message):
+        Explorer(*sample(20), **test)
 
 
 def test_any_pair_can_be_drawn():
@@ -117,6 +150,41 @@ def test_any_covariance_gets_a_slider_for_each_hyperparameter(covf, count):
     panel.sliders[0].value *= 2
     log_prob = gp_log_prob(x[:15], y[:15], covf, [s.value for s in panel.sliders.values()])
     assert f"<b>{decimals(log_prob)}</b>" in panel.readout.value
+
+
+def periodic(a, b, h):
+    _, eta, period, slope = h
+    return (
+        100
+        + eta**2 * np.exp(-(np.sin(np.pi * (a[0] - b[0]) / period) ** 2))
+        + slope**2 * a[1] * b[1]
+    )
+
+
+def by_frequency(a, b, h):
+    return 100 + h[1] ** 2 * np.cos(2 * np.pi * h[2] * (a[0] - b[0])) + h[3] ** 2 * a[1] * b[1]
+
+
+@pytest.mark.parametrize("scales", [(1, 1), (1e6, 1e-3)])
+@pytest.mark.parametrize(
+    "covf", [periodic, lambda a, b, h: h[1] * np.exp(-np.sum(((a - b) / h[2:]) ** 2))]
+)
+def test_hyperparameters_are_counted_on_a_sorted_grid(covf, scales):
+    grid = np.mgrid[:12, :12].reshape(2, -1).T * np.array(scales, float)
+    assert count_hypers(covf, grid) == count_hypers(covf, grid[:, ::-1]) == 4
+
+
+@pytest.mark.parametrize(
+    ("covf", "period", "expected"),
+    [(periodic, 0.3, 0.3), (periodic, 365, 365), (by_frequency, 12, 1 / 12)],
+)
+def test_a_students_own_period_is_found_and_drawn(covf, period, expected):
+    rng = np.random.default_rng(1)
+    x = rng.random((30, 2)) * [8 * period, 1]
+    y = np.sin(2 * np.pi * x[:, 0] / period) + 2 * x[:, 1] + rng.normal(0, 0.2, 30)
+    (model,) = Explorer(x, y, covf=covf).models
+    assert model.fit.hypers[2] == pytest.approx(expected, rel=0.02)
+    assert len(model.canvas.plane.across) > 6 * 8 > len(model.canvas.plane.up)
 
 
 def bump(x):

@@ -1,1 +1,1 @@
-"""Sliders, live in Jupyter and as frames for an offline page."""
+"""Sliders, in Jupyter and on an offline page."""

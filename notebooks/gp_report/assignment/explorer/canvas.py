@@ -4,21 +4,27 @@ Matplotlib draws the axes, labels and dots once, as a layer of ink. Each frame i
 palette numbers, colour band * SHADES + ink, which needs no drawing and little encoding.
 """
 
+import textwrap
+from typing import Any
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
 
 from gp_helpers import Array
 
 from ...display.contours import label_plane
 from ...display.plane import Plane
-from ...display.style import HEIGHTS, short, spell_out_ticks, styled
+from ...display.style import HEIGHTS, short, styled
+from ...display.ticks import spell_out_ticks
 
 SIZE, DPI = (3.6, 3.0), 160
 SHADES = 12  # of ink; leaves room in a palette of 256 for white and 20 bands
+FONT_SIZE, LEADING, LINE_LENGTH = 19, 26, 50  # of a still's caption: pixels, pixels and characters
 
 
 class Canvas:
@@ -39,7 +45,7 @@ class Canvas:
         self.background = np.rint(darkness * (SHADES - 1)).astype(np.uint8)
 
         def box(ax: Axes) -> tuple[slice, slice]:
-            left, bottom, right, top = np.rint(ax.bbox.extents).astype(int)
+            left, bottom, right, top = map(round, ax.bbox.extents)
             return slice(len(darkness) - top, len(darkness) - bottom), slice(left, right)
 
         self.box, key = box(axes), self.background[box(bar)]
@@ -48,6 +54,26 @@ class Canvas:
         bands = colormaps[HEIGHTS](np.linspace(0.08, 1, len(levels) - 1))[:, :3]
         colours = np.vstack([[1, 1, 1], bands])[:, None] * np.linspace(255, 0, SHADES)[:, None]
         self.palette = colours.astype(np.uint8).tobytes()
+        self.colours, self.dots = colours[1:, 0].astype(int), plane.dots(cases)
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """How the page's script is to paint the same picture, inside the same axes."""
+        (rows, columns), (height, width) = self.box, self.background.shape
+        size = {"width": columns.stop - columns.start, "height": rows.stop - rows.start}
+        ticks = self.plane.across, self.plane.up
+        shares = [(at - t[0]) / np.ptp(t) for at, t in zip(self.dots, ticks, strict=True)]
+        return {
+            "box": {
+                "left": columns.start / width,
+                "top": rows.start / height,
+                "width": size["width"] / width,
+                "height": size["height"] / height,
+            },
+            "size": size,
+            "colours": np.c_[self.colours, np.full(len(self.colours), 255)],
+            "dots": np.transpose(shares).round(3),
+        }
 
     def _bands(self, values: Array) -> Array:
         """1 for the lowest band and up. Values off the scale take the colour of its end."""
@@ -67,3 +93,14 @@ class Canvas:
         image = Image.fromarray(pixels)
         image.putpalette(self.palette)
         return image
+
+
+def captioned(image: Image.Image, text: str) -> Image.Image:
+    """The image, with this text below it."""
+    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, LINE_LENGTH)]
+    sheet = Image.new("RGB", (image.width, image.height + LEADING * len(lines) + 8), "white")
+    sheet.paste(image)
+    font = ImageFont.truetype(findfont("DejaVu Sans"), FONT_SIZE)
+    for i, line in enumerate(lines):
+        ImageDraw.Draw(sheet).text((FONT_SIZE, image.height + LEADING * i), line, "black", font)
+    return sheet

@@ -13,7 +13,11 @@ from IPython import get_ipython
 from ...display.outputs import plain_html
 from ...display.pictures import encode
 from ...display.style import breadth
+from ..fitting.fits import Fit
 from .sweeps import Sweeps
+
+STEPS = 100  # from the fit to a slider's top
+ECHO = 0.51  # of a step: half, and a little for rounding
 
 
 class Panel:
@@ -35,7 +39,7 @@ class Panel:
             low, home, high = np.log10(
                 [model.stops[place][0], self.hypers[place], model.stops[place][-1]]
             )
-            step = (high - home) / 100
+            step = (high - home) / STEPS
             slider = self.sliders[place] = widgets.FloatLogSlider(
                 self.hypers[place],
                 min=home - step * int((home - low) / step + 1e-6),
@@ -49,20 +53,30 @@ class Panel:
             )
             slider.observe(partial(self._moved, place), "value")
         self.button = widgets.Button(description="Back to the fit")
-        self.button.on_click(self._reset)
+        self.button.on_click(lambda _: self._jump(model.fit))
+        self.buttons = [widgets.Button(description="Climb"), self.button]
+        self.buttons[0].on_click(lambda _: self._jump(model.fit.at(self.hypers).climbed()))
+        if other := model.from_ones:
+            self.buttons.append(widgets.Button(description="Peak from all ones"))
+            self.buttons[-1].on_click(lambda _: self._jump(other))
+        for button in self.buttons:
+            button.layout.width = "auto"
+        buttons = widgets.Box(self.buttons, layout={"flex_flow": "row wrap"})
         title = widgets.HTML(f'<b style="color:{model.colour}">{escape(model.fit.name)}</b>')
-        parts = [title, self.image, *self.sliders.values(), self.readout, self.button]
+        parts = [title, self.image, *self.sliders.values(), self.readout, buttons]
         self.box = widgets.VBox(parts, layout={"flex": "1 1 300px", "max_width": "370px"})
         self._redraw()
 
     def _moved(self, place: int, change: dict[str, Any]) -> None:
-        # A slider's view echoes its value back, slightly rounded. That is no move.
-        if not np.isclose(change["new"], self.hypers[place], rtol=1e-4, atol=0):
+        # A slider echoes a value that it is given, as the nearest of its steps. That is no move.
+        slider = self.sliders[place]
+        shown = np.clip(np.log10(self.hypers[place]), slider.min, slider.max)
+        if abs(np.log10(change["new"]) - shown) > ECHO * slider.step:
             self.hypers[place], self.last = change["new"], place
             self._redraw_soon()
 
-    def _reset(self, _: widgets.Button) -> None:
-        self.hypers = self.model.fit.hypers.copy()  # first, so that the sliders cause no redraws
+    def _jump(self, fit: Fit) -> None:
+        self.hypers = fit.hypers.copy()  # first, so that the sliders cause no redraws
         for place, slider in self.sliders.items():
             slider.value = self.hypers[place]
         self._redraw()

@@ -1,4 +1,4 @@
-"""`Explorer`: a model's contours under sliders, live in Jupyter or as exported frames."""
+"""`Explorer`: a model's contours under sliders, in Jupyter and on an exported page."""
 
 import os
 from base64 import b64encode
@@ -12,33 +12,40 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from gp_helpers import FLOOR, INTERCEPT_SD, Array, as_cases, gp_find_hypers
+from gp_helpers import Array, _checked_test, as_cases, gp_find_hypers
 
-from ...display.channels import EXPORTING, FRAMES, MARK
-from ...display.numerals import listed, number
+from ...display.channels import EXPORTING, MARK
+from ...display.numerals import listed
 from ...display.outputs import plain_html
-from ...display.pictures import data_url, encode
+from ...display.pictures import encode
 from ...display.plane import Plane
 from ...display.style import levels_for
 from ..accelerated.covariances import accelerated
-from ..fitting.fits import ADDITIVE, COVARIANCES, NON_ADDITIVE, Fit, fit_gp
-from ..fitting.plain import PlainRoute, count_hypers
-from ..fitting.scaling import Scaling
+from ..fitting.fits import COVARIANCES, Fit
+from ..fitting.own_covariance import find_hypers
+from ..fitting.plain import PlainRoute
 from ..fitting.search import best_hypers
-from .canvas import Canvas
+from ..fitting.units import fit_both
+from .canvas import Canvas, captioned
+from .page import page
 from .panel import Panel
 from .sweeps import Sweeps
 
 CAPTION = (
-    "Move a slider and watch the surface. The curve below shows what the move costs in log "
-    "probability: a sharp peak means that the data pin that value down."
+    "Move a slider and watch the surface. The curve shows the log probability along that slider: "
+    "a sharp peak means that the data pin the value down."
 )
+SIDES = 13, 25, 49, 97  # each halves the spacing of the last
+HALF_A_BAND = 1 / 28  # of colour, as a share of the response's range
+
+type Bundle = tuple[dict[str, Any], dict[str, Any]]  # an output's data and its metadata
 
 
 class Explorer:
     """Fits both covariances, unless given `fits` or a `covf`. `.widget` is its ipywidgets box.
 
     `pair` picks the two inputs to draw, by name or place. `hypers` starts the search for a `covf`.
+    With test cases, it shows their mean squared error too.
     """
 
     def __init__(
@@ -49,6 +56,9 @@ class Explorer:
         covf: Callable | None = None,
         pair: Sequence[int | str] | None = None,
         hypers: ArrayLike | None = None,
+        *,
+        x_test: ArrayLike | None = None,
+        y_test: ArrayLike | None = None,
     ) -> None:
         x, y = as_cases(x_train, y_train)
         if x.shape[1] < 2:
@@ -56,13 +66,15 @@ class Explorer:
         names = list(
             map(str, getattr(x_train, "columns", [f"x{j + 1}" for j in range(x.shape[1])]))
         )
-        drawn = _pair(pair, names)
-        fits = [*(fits or []), *([_fit_own(x, y, covf, hypers)] if covf else [])] or _fit_both(x, y)
-        is_slow = any(isinstance(fit.routes, PlainRoute) for fit in fits)  # called pair by pair
-        plane = Plane.through(x, names, drawn, side=17 if is_slow else 51)
+        drawn, test = _pair(pair, names), _test_cases(x_test, y_test, x_train)
+        fits = [*(fits or []), *([_fit_own(x, y, covf, hypers)] if covf else [])] or fit_both(x, y)
+        plane = Plane.through(x, names, drawn)
+        if slow := next((fit for fit in fits if isinstance(fit.routes, PlainRoute)), None):
+            plane = Plane.through(x, names, drawn, (_side(slow, drawn[0]), _side(slow, drawn[1])))
         levels = levels_for(*(fit.predict(plane.points) for fit in fits), np.percentile(y, [5, 95]))
         canvas = Canvas(plane, x, levels, str(getattr(y_train, "name", None) or "y"))
-        self.models, self.caption = [Sweeps(fit, canvas) for fit in fits], CAPTION + plane.held
+        self.models = [Sweeps(fit, canvas, test) for fit in fits]
+        self.caption = CAPTION + plane.held
 
     @cached_property
     def panels(self) -> list[Panel]:
@@ -75,22 +87,38 @@ class Explorer:
         caption = widgets.HTML(
             plain_html(f'<p style="line-height:1.4"><em>{escape(self.caption)}</em></p>')
         )
-        return widgets.VBox([row, caption], layout={"max_width": "780px"})
+        return _Box(self._without_kernel, [row, caption], layout={"max_width": "780px"})
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """A still picture, with the widget for a live notebook or with frames for the report."""
-        stills = [np.array(m.frame(m.fit.hypers).image.convert("RGB")) for m in self.models]
-        still = encode(Image.fromarray(np.hstack(stills)).quantize())
+    def _repr_mimebundle_(self, **_: Any) -> Bundle:
+        exporting = os.environ.get(EXPORTING)
+        return self._without_kernel() if exporting else self.widget._repr_mimebundle_()
+
+    def _without_kernel(self) -> Bundle:
+        """HTML for a saved notebook or a page, and one picture for readers that take no HTML."""
+        stills = [captioned(m.still.image, f"{m.fit.name}\n{m.setting}") for m in self.models]
+        tallest = max(still.height for still in stills)
+        sheet = Image.new("RGB", (len(stills) * stills[0].width, tallest), "white")
+        for i, still in enumerate(stills):
+            sheet.paste(still, (i * still.width, 0))
         alt = f"Contours at the fitted values, for {listed(m.fit.name for m in self.models)}."
-        bundle: dict[str, Any] = {"image/png": b64encode(still).decode(), "text/plain": alt}
-        if os.environ.get(EXPORTING):
-            bundle[FRAMES] = {"caption": self.caption, "models": list(map(_frames, self.models))}
-        else:
-            bundle = self.widget._repr_mimebundle_() | bundle
-        return bundle, {
-            "image/png": {"width": 360 * len(stills), "alt": alt},
-            MARK: {"still": True},
+        data = {
+            "text/html": page(self.models, self.caption, bool(os.environ.get(EXPORTING))),
+            "image/png": b64encode(encode(sheet.quantize())).decode(),
+            "text/plain": alt,
         }
+        return data, {"image/png": {"width": 360 * len(stills), "alt": alt}, MARK: {"still": True}}
+
+
+class _Box(widgets.VBox):
+    """Shows itself together with what a reader sees once its kernel is gone."""
+
+    def __init__(self, stand_by: Callable[[], Bundle], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.stand_by = stand_by
+
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+        data, metadata = self.stand_by()
+        return super()._repr_mimebundle_(**options) | data, metadata
 
 
 def _pair(pair: Sequence[int | str] | None, names: list[str]) -> tuple[int, int]:
@@ -101,41 +129,39 @@ def _pair(pair: Sequence[int | str] | None, names: list[str]) -> tuple[int, int]
     return int(places[0]), int(places[1])
 
 
+def _side(fit: Fit, j: int) -> int:
+    """The fewest grid points that follow the fit along input j. A plain covf pays for each."""
+    line = np.tile(np.median(fit.x, axis=0), (2 * SIDES[-1] - 1, 1))
+    line[:, j] = np.linspace(fit.x[:, j].min(), fit.x[:, j].max(), len(line))
+    heights, places = fit.predict(line), np.arange(len(line))
+
+    def error(side: int) -> float:
+        kept = places[:: (len(line) - 1) // (side - 1)]
+        return np.abs(np.interp(places, kept, heights[kept]) - heights).max()
+
+    return next((side for side in SIDES if error(side) < HALF_A_BAND * np.ptp(fit.y)), SIDES[-1])
+
+
+def _test_cases(
+    x_test: ArrayLike | None, y_test: ArrayLike | None, x_train: ArrayLike
+) -> tuple[Array, Array] | None:
+    if x_test is None and y_test is None:
+        return None
+    if x_test is None or y_test is None:
+        raise ValueError("give both x_test and y_test, or neither")
+    x, y = _checked_test(x_test, x_train), np.asarray(y_test, float).ravel()
+    if len(y) != len(x) or not np.isfinite(y).all():
+        raise ValueError(f"y_test must have a number for each of the {len(x)} rows of x_test")
+    return x, y
+
+
 def _fit_own(x: Array, y: Array, covf: Callable, start: ArrayLike | None) -> Fit:
-    if start is None and hasattr(covf, "given"):
-        start = best_hypers(x, y, covf)
-    hypers = gp_find_hypers(x, y, covf, np.ones(count_hypers(covf, x)) if start is None else start)
+    if start is not None:
+        hypers = gp_find_hypers(x, y, covf, start)
+    elif covf in COVARIANCES.values() or hasattr(covf, "given"):
+        hypers = best_hypers(x, y, covf)
+    else:
+        hypers = find_hypers(x, y, covf)
     built_in = (name for name, cov in COVARIANCES.items() if covf in (cov, accelerated(cov)))
     name = next(built_in, getattr(covf, "__name__", "your covariance"))
     return Fit(name, x, y, hypers, covf=covf)
-
-
-def _fit_both(x: Array, y: Array) -> list[Fit]:
-    """In the data's own units, as the assignment has it, if its fixed numbers suit them."""
-    suits = min(y.std(), *x.std(0)) > 10 * FLOOR and np.abs(y).max() < 3 * INTERCEPT_SD
-    scaling = Scaling.none(x) if suits else Scaling.standard(x, y)
-    return [fit_gp(name, x, y, scaling) for name in (ADDITIVE, NON_ADDITIVE)]
-
-
-def _frames(model: Sweeps) -> dict[str, Any]:
-    """Every stop of every slider, with the others at the fit."""
-    sliders = []
-    for place, label in zip(model.places, model.labels, strict=True):
-        frames = []
-        for frame in map(model.frame, model.along(place, model.fit.hypers)):
-            webp = encode(frame.image, "webp", lossless=True, method=1, quality=0)
-            frames.append(
-                {
-                    "image": data_url(webp, "webp"),
-                    "value": number(frame.hypers[place]),
-                    "readout": model.readout(frame, place),
-                }
-            )
-        home = int(np.abs(model.stops[place] - model.fit.hypers[place]).argmin())
-        sliders.append({"label": label, "home": home, "frames": frames})
-    return {
-        "name": model.fit.name,
-        "colour": model.colour,
-        "sliders": sliders,
-        "first": model.first,
-    }

@@ -1,7 +1,7 @@
 """One model under the sliders: its picture at any setting, and its log probability curve."""
 
 from dataclasses import dataclass
-from html import escape
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -13,10 +13,12 @@ from ...display.numerals import decimals, number
 from ...display.style import short
 from ..colours import COLOURS, OTHER
 from ..fitting.fits import STEP_BUDGET, Fit
+from ..fitting.search import EXPLORED_CASES
 from .canvas import Canvas
+from .curve import curve
 
 REACH = 30  # sliders go this many times below and above the fit
-DROPS = (0, 10, 100, 1000)  # the curve's grid lines, in nats below the fit
+MARGIN = 2  # and this many times past the peak from all ones
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,15 @@ class Frame:
     hypers: Array
     image: Image.Image
     log_prob: float  # NaN where the model cannot be computed
+    mse: float | None  # on the test cases, if there are any
 
 
 class Sweeps:
-    def __init__(self, fit: Fit, canvas: Canvas) -> None:
+    def __init__(self, fit: Fit, canvas: Canvas, test: tuple[Array, Array] | None) -> None:
         self.fit, self.canvas, self.colour = fit, canvas, COLOURS.get(fit.name, OTHER)
-        plane = canvas.plane
+        self.test, plane = test, canvas.plane
+        is_quick = fit.name in COLOURS and len(fit.y) <= EXPLORED_CASES
+        self.from_ones = fit.from_ones() if is_quick else None
         self.places = [0, 1, *(2 + j for j in plane.pair)]  # of the sliders, in hypers
         self.labels = ["σ", "η", *(f"ρ {short(plane.inputs[j], 14)}" for j in plane.pair)]
         if fit.name not in COLOURS:  # only its author knows what the others mean
@@ -51,7 +56,14 @@ class Sweeps:
         fitted, bottom = fit.hypers[place], low[place] * fit.units[place]
         count = round(side * np.log(fitted / bottom) / np.log(REACH) + 0.45)
         below = np.geomspace(bottom, fitted, count + 1)[:-1]
-        return np.r_[below, np.geomspace(fitted, REACH * fitted, side + 1)]
+        stops = np.r_[below, np.geomspace(fitted, REACH * fitted, side + 1)]
+        if self.from_ones:
+            other, floor = self.from_ones.hypers[place], FLOOR * fit.units[place]
+            if other > stops[-1]:
+                stops = np.r_[stops, other, MARGIN * other]
+            elif other < stops[0]:
+                stops = np.unique(np.r_[max(other / MARGIN, floor), other, stops])
+        return stops
 
     def _condition(self, hypers: Array) -> tuple[Fit, float]:
         moved = self.fit.at(hypers)
@@ -64,8 +76,10 @@ class Sweeps:
 
     def frame(self, hypers: Array) -> Frame:
         moved, log_prob = self._condition(hypers)
-        values = None if np.isnan(log_prob) else moved.predict(self.canvas.plane.points)
-        return Frame(hypers, self.canvas.draw(values), log_prob)
+        if np.isnan(log_prob):
+            return Frame(hypers, self.canvas.draw(None), log_prob, None)
+        image = self.canvas.draw(moved.predict(self.canvas.plane.points))
+        return Frame(hypers, image, log_prob, moved.mse(*self.test) if self.test else None)
 
     def along(self, place: int, hypers: Array) -> list[Array]:
         """These hyperparameters with one of them at each of its slider's stops."""
@@ -77,42 +91,28 @@ class Sweeps:
         key = place, *np.delete(frame.hypers, place)
         if key != self._curve[0]:  # a drag changes one value, so it works this out once
             self._curve = key, [self._condition(h)[1] for h in self.along(place, frame.hypers)]
+        drops = self.fit.log_prob - np.r_[self._curve[1], frame.log_prob]
+        points = list(zip([*self.stops[place], frame.hypers[place]], drops, strict=True))
+        svg = curve(self.labels[self.places.index(place)], self.stops[place], self.colour, points)
+        return f'<div style="white-space:nowrap;line-height:1.4">{self._words(frame)}</div>{svg}'
+
+    def _words(self, frame: Frame) -> str:
         drop = self.fit.log_prob - frame.log_prob
         if np.isnan(drop):
-            words = "These values are too extreme to compute."
-        else:
-            gap = f"{decimals(abs(drop))} {'below' if drop > 0 else 'above'} the fit"
-            gap = "at the fit" if np.allclose(frame.hypers, self.fit.hypers, 1e-9, 0) else gap
-            words = f"log probability <b>{decimals(frame.log_prob)}</b>, {gap}"
-        return f'<div style="white-space:nowrap">{words}</div>{self._svg(frame, place)}'
+            return "These values are too extreme to compute."
+        gap = f"{decimals(abs(drop))} {'below' if round(drop, 1) >= 0 else 'above'} the fit"
+        gap = "at the fit" if np.allclose(frame.hypers, self.fit.hypers, 1e-9, 0) else gap
+        error = "" if frame.mse is None else f"<br>test MSE <b>{number(frame.mse)}</b>"
+        return f"log probability <b>{decimals(frame.log_prob)}</b>, {gap}{error}"
 
-    def _svg(self, frame: Frame, place: int) -> str:
-        stops, label = self.stops[place], escape(self.labels[self.places.index(place)])
+    @cached_property
+    def still(self) -> Frame:
+        return self.frame(self.fit.hypers)
 
-        def across(value: float) -> float:
-            return 50 + 280 * np.log(value / stops[0]) / np.log(stops[-1] / stops[0])
-
-        def down(drop: float) -> float:  # logarithmic, since drops run from 1 to many thousands
-            return 10 + 64 * np.arcsinh(drop / 6) / np.arcsinh(1000 / 6)
-
-        here = frame.hypers[place], frame.log_prob
-        points = [p for p in [*zip(stops, self._curve[1], strict=True), here] if np.isfinite(p[1])]
-        spots = {p: (across(p[0]), down(self.fit.log_prob - p[1])) for p in sorted(points)}
-        line = " ".join(f"{x:.0f},{y:.1f}" for x, y in spots.values())
-        parts = [
-            f'<path d="M50 {down(d):.0f}H330" stroke="#8884"/>'
-            f'<text x="44" y="{down(d) + 4:.0f}" text-anchor="end">{decimals(-d, 0)}</text>'
-            for d in DROPS
-        ]
-        curve = f'<polyline points="{line}" fill="none" stroke="{self.colour}"/>'
-        parts.append(f'<svg height="86">{curve}</svg>')  # which clips it above the labels
-        if here in spots:
-            x, y = spots[here][0], np.clip(spots[here][1], 4, 84)
-            parts.append(f'<circle cx="{x:.0f}" cy="{y:.1f}" r="4" fill="{self.colour}"/>')
-        texts = {50: ("start", number(stops[0], 2)), 330: ("end", number(stops[-1], 2))}
-        for x, (anchor, text) in (texts | {190: ("middle", label)}).items():
-            parts.append(f'<text x="{x}" y="100" text-anchor="{anchor}">{text}</text>')
-        return (
-            '<svg viewBox="0 0 340 106" width="100%" font-size="11" fill="currentColor" role="img" '
-            f'aria-label="Log probability against {label}">{"".join(parts)}</svg>'
-        )
+    @property
+    def setting(self) -> str:
+        """What the still picture shows."""
+        values = map(number, self.fit.hypers[self.places])
+        named = ", ".join(map("{} = {}".format, self.labels, values, strict=True))
+        error = "" if self.still.mse is None else f", test MSE {number(self.still.mse)}"
+        return f"At the fit: {named}. Log probability {decimals(self.still.log_prob)}{error}."
