@@ -18,7 +18,7 @@ from gp_report import Explorer, best_hypers
 from gp_report.assignment import Experiment, Landscape, load_dataset, pictures, sentences, tables
 
 data = load_dataset(1)
-x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
+x_train, y_train, x_test, y_test = data.for_fitting
 sentences.extent(data)
 
 # %% tags=["output-only"]
@@ -36,13 +36,15 @@ for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
     log_prob = gp_log_prob(x_train, y_train, covf, hypers)
     means = gp_predict(x_train, y_train, x_test, covf, hypers)
-    one_start[name] = log_prob, ((y_test - means) ** 2).mean()
-tables.one_start(one_start)
+    mse = ((y_test - means) ** 2).mean()
+    one_start[name] = data.in_own_units(hypers, log_prob, mse)
+tables.one_start(data, one_start)
 
 # %% [markdown]
 # ## Is that the highest peak?
 #
-# A search climbs whichever peak it starts on. So we try several starts, and keep the most probable.
+# A search climbs whichever hill it starts on. So we try several starts, and keep the highest peak.
+# Differences in height are in *nats*, the units of the natural logarithm.
 
 # %%
 additive = best_hypers(x_train, y_train, additive_cov)
@@ -51,8 +53,8 @@ experiment = Experiment.at(data, additive, non_additive)
 sentences.several_starts(experiment, one_start)
 
 # %% [markdown]
-# The map shows the ground that the additive GP's searches cross. With too long a ρ, a quick wave
-# passes for noise, and no small step brings it back.
+# The map shows the ground that the additive GP's searches cross. A long ρ can make the model treat
+# real wiggles as noise. If no small step helps from there, a search stops short of the best fit.
 
 # %%
 landscape = Landscape(experiment)
@@ -76,8 +78,8 @@ sentences.which_wins(experiment)
 # %% [markdown]
 # ## What do the fits look like?
 #
-# The additive GP and the spline can only draw a curve in x1 plus a curve in x2. The non-additive
-# GP can draw that too, but must learn it afresh in each part of the square.
+# The additive GP and the spline can only draw a curve in one input plus a curve in the other. The
+# non-additive GP can draw that too, but it has to learn each region from the cases nearby.
 
 # %% tags=["output-only"]
 pictures.predictions(experiment)
@@ -85,8 +87,8 @@ pictures.predictions(experiment)
 # %% [markdown]
 # ## Where does each go wrong?
 #
-# Surfaces that look alike can still differ. Expect the largest errors at edges and corners, where
-# a case has neighbours on one side only.
+# Surfaces that look alike can still differ, so we map their errors. Check the edges of the data,
+# where a prediction has cases on one side only.
 
 # %% tags=["output-only"]
 pictures.errors(experiment)
@@ -105,8 +107,9 @@ sentences.length_scales(experiment)
 # %% [markdown]
 # ## What if the hyperparameters were different?
 #
-# Shorten a ρ and the surface chases single cases; lengthen it and the surface straightens. Try each
-# in turn, and see which the data resist more.
+# Lengthen a ρ and the surface straightens along that input. The model takes what it no longer fits
+# for noise, so see whether a larger σ wins back some of the loss. Then press *Climb*, which
+# searches uphill from your setting. Does it find its way back to the fit?
 
 # %%
-Explorer(x_train, y_train, experiment.fits.values())
+Explorer(*data.train, experiment.fits.values(), x_test=data.x_test, y_test=data.y_test)

@@ -18,7 +18,7 @@ from gp_report import Explorer, best_hypers
 from gp_report.assignment import Experiment, load_dataset, pictures, sentences, tables
 
 data = load_dataset(2)
-x_train, y_train, x_test, y_test = data.x_train, data.y_train, data.x_test, data.y_test
+x_train, y_train, x_test, y_test = data.for_fitting
 sentences.extent(data)
 
 # %% tags=["output-only"]
@@ -35,13 +35,15 @@ for name, covf in {"additive GP": additive_cov, "non-additive GP": non_additive_
     hypers = gp_find_hypers(x_train, y_train, covf, [1, 1, 1, 1])
     log_prob = gp_log_prob(x_train, y_train, covf, hypers)
     means = gp_predict(x_train, y_train, x_test, covf, hypers)
-    one_start[name] = log_prob, ((y_test - means) ** 2).mean()
-tables.one_start(one_start)
+    mse = ((y_test - means) ** 2).mean()
+    one_start[name] = data.in_own_units(hypers, log_prob, mse)
+tables.one_start(data, one_start)
 
 # %% [markdown]
 # ## Which covariance wins?
 #
-# Again we keep the most probable of several starts.
+# Again we keep the highest peak from several starts. Gaps in log probability are in *nats*: each
+# one is a factor of $e$.
 
 # %%
 additive = best_hypers(x_train, y_train, additive_cov)
@@ -58,8 +60,8 @@ sentences.which_wins(experiment)
 # %% [markdown]
 # ## What do the fits look like?
 #
-# Look for contours that run diagonally, or a ridge that moves along one input as the other grows.
-# No sum of two curves can follow a ridge like that.
+# Does the highest point along one input move as the other input changes? If so, the inputs
+# interact. A sum of two curves cannot follow that.
 
 # %% tags=["output-only"]
 pictures.predictions(experiment)
@@ -67,7 +69,8 @@ pictures.predictions(experiment)
 # %% [markdown]
 # ## Where does each go wrong?
 #
-# Errors that come from noise shrink as cases are added. A missed interaction stays.
+# A fit that was misled by noise improves with more training cases. An additive fit that has missed
+# an interaction does not.
 
 # %% tags=["output-only"]
 pictures.errors(experiment)
@@ -75,8 +78,8 @@ pictures.errors(experiment)
 # %% [markdown]
 # ## What does each input contribute?
 #
-# An additive model returns a curve for each input whether or not the response adds up, and its band
-# cannot warn that the curve hides something.
+# An additive model gives a curve for each input, whether or not the response adds up. Its band
+# cannot warn us if it does not.
 
 # %% tags=["output-only"]
 pictures.additive_components(experiment)
@@ -87,7 +90,7 @@ sentences.length_scales(experiment)
 # %% [markdown]
 # ## What if the hyperparameters were different?
 #
-# Try to make the additive surface match the non-additive one.
+# How close can the sliders bring the additive surface to the non-additive one?
 
 # %%
-Explorer(x_train, y_train, experiment.fits.values())
+Explorer(*data.train, experiment.fits.values(), x_test=data.x_test, y_test=data.y_test)

@@ -33,8 +33,8 @@ pictures.headline(experiments)
 # ## Smoothness or interaction?
 #
 # The spline and the non-additive GP differ in two ways, so we compare them in two steps. From the
-# spline to the additive GP, only the smoothing changes. From there to the non-additive GP, only
-# the freedom to interact.
+# spline to the additive GP, only the way of smoothing changes. From there to the non-additive GP,
+# the inputs become free to interact.
 
 # %% tags=["output-only"]
 tables.differences(experiments)
@@ -43,13 +43,14 @@ tables.differences(experiments)
 sentences.smoothers(experiments)
 
 # %% [markdown]
-# A win for the additive GP means that any interaction is too weak to repay the cost of learning
-# it, not that there is none. And these standard errors cover only the luck of the test cases.
+# A win for the additive GP would not prove that the inputs add up. An interaction can be too weak
+# to be worth learning. These standard errors also cover only the luck of the test cases, and not
+# that of the training cases.
 #
 # ## Where does a missed interaction go?
 #
-# Into σ. An additive model has no other place for it, so σ² comes to estimate the noise's variance
-# plus the interaction's. The model knows how large its errors are, but takes them for noise.
+# Into σ, for an additive model has no other place to put it. Then σ² estimates the variance of the
+# noise plus that of the interaction. The model sees its errors, but takes them for noise.
 
 # %% tags=["output-only"]
 tables.noise_levels(experiments)
@@ -60,7 +61,8 @@ sentences.swelling(experiments)
 # %% [markdown] tags=["if-shown"]
 # ## Would other training cases agree?
 #
-# We know the functions behind the stand-ins, so we can draw again and repeat the contest.
+# We know the function behind a stand-in, so we can draw new training cases and fit both GPs again.
+# The lead in log probability is in *nats*, the units of the natural logarithm.
 
 # %% tags=["output-only"]
 pictures.other_draws(experiments)
@@ -68,15 +70,18 @@ pictures.other_draws(experiments)
 # %% [markdown]
 # ## What should not be read into this?
 #
-# A gap between two maximised log probabilities is not a Bayes factor, and no chi-square test
-# applies, for neither model contains the other. η is not comparable between the two: the additive
-# prior has variance $p \eta^2$. And a long ρ can mean nearly linear, not irrelevant.
+# - The gap in log probability is not a log Bayes factor. We maximised over the hyperparameters,
+#   where a Bayes factor would average over them.
+# - No chi-square test applies to that gap, because neither model is a special case of the other.
+# - The two models' values of η cannot be compared. With $p$ inputs, the additive one's terms have a
+#   total variance of $p \eta^2$.
+# - A long ρ need not mean that an input is irrelevant. Its effect may be nearly a straight line.
 #
 # ## Does this hold for real measurements?
 #
 # Brinkman (1981) ran an engine on ethanol and measured its nitrogen oxides, NOx. The inputs are the
 # compression ratio C and the richness E of the mixture. `compare` fits a curve for each input, and
-# tests what they leave over.
+# then tests whether an interaction explains what is left.
 
 # %% tags=["output-only"]
 own_table.sentences.answer(ethanol)

@@ -12,9 +12,9 @@
 # %% [markdown]
 # # The models
 #
-# A Gaussian process (GP) says what we expect of a function by saying how its values at two inputs
-# covary. This chapter builds two of them, and lists all of `gp_helpers.py` on the way. Each
-# function comes right after its formula.
+# A Gaussian process (GP) is a prior over functions. It is defined by a covariance, which says how
+# alike the function's values are at any two points. This chapter builds two GPs, and lists all of
+# `gp_helpers.py` on the way. Each function comes right after its formula.
 
 # %%
 import numpy as np
@@ -57,8 +57,8 @@ examples.prior_draws()
 # %% [markdown]
 # ## What does each hyperparameter do?
 #
-# σ is the scatter about the function, and η is how far the function strays from its level. Each ρ
-# is the distance along an input over which the function changes course.
+# σ is the size of the noise, and η is how far the function strays from its overall level. Each ρ is
+# a *length scale*: how far along that input we must move before the function changes much.
 
 # %%
 x, y = examples.ripples()
@@ -69,7 +69,7 @@ examples.hyperparameters(x, y, best_hypers(x, y, gp_helpers.additive_cov))
 #
 # The $n$ training responses have covariance $C = K + \sigma^2 I$, where $K$ holds $k$ for each pair
 # of cases. (The handout prints σ there, but defines it as a standard deviation.) Below, the first
-# term rewards fitting the data, and the second charges for being able to fit anything else.
+# term rewards a close fit. The second penalises a model that could have fitted almost anything.
 #
 # $$
 # \log p(y) = -\frac{1}{2} y^T C^{-1} y - \frac{1}{2} \log |C| - \frac{n}{2} \log 2\pi
@@ -79,24 +79,55 @@ examples.hyperparameters(x, y, best_hypers(x, y, gp_helpers.additive_cov))
 listing.show("gp_log_prob", "_covariances", "_cholesky_of_C", "_log_density")
 
 # %% [markdown]
-# Logarithms are natural, and a difference between two is in *nats*.
+# We use natural logarithms, whose unit is the *nat*. A model that leads by one nat makes the data
+# $e \approx 2.7$ times as probable. A lead of three is a factor of twenty.
 #
 # ## What do we predict?
 #
-# A weighted sum of the training responses. Here $k$ holds the new case's covariances with the
-# training cases, and has no noise in it.
+# A weighted sum of the training responses. Here $\mathbf{k}$ holds the new case's covariances with
+# the training cases. These have no σ in them, because the new case's noise is its own.
 #
 # $$
-# \hat{y} = k^T C^{-1} y
+# \hat{y} = \mathbf{k}^T C^{-1} y
 # $$
 
 # %% tags=["output-only"]
 listing.show("gp_predict")
 
 # %% [markdown]
+# ## How sure are we?
+#
+# Given the training cases, the function's value at $x$ is Gaussian, with that mean and the variance
+# below. It is the prior variance, less what the cases have taught us. For a new *response*, add the
+# noise's variance, $\sigma^2$.
+#
+# $$
+# \mathrm{Var}[f(x) \mid y] = k(x, x) - \mathbf{k}^T C^{-1} \mathbf{k}
+# $$
+
+# %% tags=["output-only"]
+listing.show("gp_posterior")
+
+# %% [markdown]
+# For several points at once, the same formula gives a covariance matrix. Its diagonal makes a band,
+# and the whole matrix lets us draw curves. Both take the fitted hyperparameters as given.
+
+# %%
+x, y = examples.ripples_with_a_gap()
+hypers = best_hypers(x, y, gp_helpers.additive_cov)
+line = np.linspace(0, 1.2, 200)
+
+mean, covariance = gp_helpers.gp_posterior(x, y, line, gp_helpers.additive_cov, hypers)
+sd = np.sqrt(covariance.diagonal())
+covariance += 1e-8 * np.eye(len(line))  # or rounding can make a variance slightly negative
+draws = np.random.default_rng(0).multivariate_normal(mean, covariance, 5, method="cholesky")
+examples.uncertainty(x, y, line, mean, sd, draws)
+
+# %% [markdown]
 # ## Which way is uphill?
 #
-# With $a = C^{-1} y$, the slope along any hyperparameter $\alpha$ is a sum over pairs of cases.
+# To find good hyperparameters we need the slope of the log probability along each one, $\alpha$.
+# With $a = C^{-1} y$, that slope is a sum over pairs of cases.
 #
 # $$
 # \frac{\partial \log p}{\partial \alpha}
@@ -109,8 +140,8 @@ listing.show("_log_prob_and_gradient", "_derivatives")
 # %% [markdown]
 # ## How is the peak found?
 #
-# By following that slope. The search moves $\gamma$ in place of each hyperparameter $\alpha$, so
-# that no step can make one too small.
+# By following that slope. The search moves $\gamma$, not the hyperparameter $\alpha$ itself, so no
+# step can make $\alpha$ too small.
 #
 # $$
 # \alpha = \gamma^2 + 0.01
@@ -120,8 +151,8 @@ listing.show("_log_prob_and_gradient", "_derivatives")
 listing.show("gp_find_hypers", "climb")
 
 # %% [markdown]
-# A start far from the data's own scale is on flat ground, and the climb can end there. So the
-# search then climbs a second time, from the spreads of the data, and keeps the higher peak.
+# Far from the scale of the data the ground is flat, and a climb can stall. If that may have
+# happened, the search tries again from the data's standard deviations, and keeps the higher peak.
 
 # %% tags=["output-only"]
 listing.show("_climb_again_if_stalled")
@@ -135,9 +166,9 @@ listing.show_the_rest()
 # %% [markdown]
 # ## What is the baseline?
 #
-# An additive spline: for each input, straight pieces that meet at knots, with a penalty on the
-# changes of slope. The training cases set each penalty, by restricted maximum likelihood. This is
-# our reconstruction of Assignment 3's model, whose handout we do not have.
+# An additive spline. Each input gets a curve made of straight pieces, and sharp bends are
+# penalised. The training cases decide how heavily, by restricted maximum likelihood. This is our
+# reconstruction of Assignment 3's model, whose handout we do not have.
 #
 # ## Write your own covariance
 #
@@ -153,8 +184,9 @@ def periodic_cov(x1, x2, hypers):
 
 
 # %% [markdown]
-# Move `hypers[2]`, the period, one step either way, and see how sharply the data object.
+# These cases repeat every seven days, and the fit has to find that out. Try a period of your own in
+# the code. Then move `hypers[2]`, the period, and see how sharply the log probability falls.
 
 # %%
-x, y = examples.seasons()
+x, y = examples.seasons(period=7)
 Explorer(x, y, covf=periodic_cov)

@@ -20,11 +20,17 @@ def ripples() -> tuple[Array, Array]:
     return x[:, None], 2 * x + 0.4 * np.sin(25 * x) + rng.normal(0, 0.12, len(x))
 
 
-def seasons() -> tuple[Array, Array]:
+def ripples_with_a_gap() -> tuple[Array, Array]:
+    x, y = ripples()
+    kept = np.abs(x[:, 0] - 0.5) > 0.15
+    return x[kept], y[kept]
+
+
+def seasons(period: float = 7) -> tuple[Array, Array]:
     """A cycle in the first input, seen for under three turns, plus a slope in the second."""
     rng = np.random.default_rng(3)
-    x = rng.random((30, 2)) * [3, 1]
-    return x, np.sin(2 * np.pi * x[:, 0]) + 2 * x[:, 1] + rng.normal(0, 0.2, len(x))
+    x = rng.random((30, 2)) * [3 * period, 1]
+    return x, np.sin(2 * np.pi * x[:, 0] / period) + 2 * x[:, 1] + rng.normal(0, 0.2, len(x))
 
 
 @styled
@@ -71,8 +77,26 @@ def hyperparameters(x: Array, y: Array, hypers: Array) -> Picture:
         panels.append(ax)
     return Picture(
         panels,
-        "Each hyperparameter well below its fitted value (purple) and well above it "
-        "(blue). Compare "
-        "the first two panels: a large σ acts like a small η, for the mean goes by their ratio.",
+        "Each hyperparameter well below its fitted value (purple) and well above it (blue). A "
+        "large σ acts like a small η, because the curve depends almost wholly on their ratio.",
         "Three plots of fitted curves through the same points, from jagged to nearly flat.",
+    )
+
+
+@styled
+def uncertainty(x: Array, y: Array, line: Array, mean: Array, sd: Array, draws: Array) -> Picture:
+    band, curves = panels = panel(2.8), panel(2.8)
+    colour, (low, high) = COLOURS[ADDITIVE], (mean - 2 * sd, mean + 2 * sd)
+    band.fill_between(line, low, high, color=colour, alpha=0.2, lw=0)
+    band.plot(line, mean, color=colour)
+    curves.plot(line, draws.T, color=colour, lw=1, alpha=0.7)
+    limits = levels_for(low, high, draws)[[0, -1]]
+    for ax, title in zip(panels, ["mean ± 2 standard deviations", "draws"], strict=True):
+        ax.scatter(x, y, s=8, c="black", zorder=3)
+        ax.set(xlabel="x", ylabel="y", title=title, ylim=limits)
+    return Picture(
+        panels,
+        "What the GP knows about the function. Near the cases the band is narrow and the draws "
+        "agree. In the gap, and past the last case, they spread out.",
+        "A fitted curve with a band that widens away from the cases, and curves drawn from it.",
     )
