@@ -15,7 +15,7 @@ lab: $(READY)
 	$(BIN)/jupyter lab notebooks
 
 notebooks: $(READY)
-	cd notebooks && ../$(BIN)/python -m gp_report.site.refresh
+	cd notebooks && "$(CURDIR)/$(BIN)/python" -m gp_report.site.refresh
 
 check: $(READY)
 	$(BIN)/ruff check .
@@ -25,7 +25,7 @@ check: $(READY)
 
 benchmark: $(READY) .venv-peers
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
-	cd tests && ../$(BIN)/python -m benchmarks $(ONLY)
+	cd tests && "$(CURDIR)/$(BIN)/python" -m benchmarks $(ONLY)
 
 # The last Python that has wheels for all of these peers. One that cannot be had is printed as absent.
 .venv-peers: tests/benchmarks/peer_requirements.txt

@@ -1,4 +1,4 @@
-"""Saved notebooks that read well unrun, and do not change when they are run again.
+"""Saved notebooks that read well unrun.
 
 Installing the package turns this on as an extension of Jupyter's server.
 """
@@ -9,20 +9,14 @@ from ..display.channels import MARK, WIDGET
 
 
 def tidy(notebook: dict[str, Any]) -> None:
-    """Drop what dies with the kernel. A notebook with none of our outputs is left as it is."""
-    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    if not any(MARK in o.get("metadata", {}) for cell in cells for o in cell.get("outputs", [])):
-        return
-    notebook["metadata"]["language_info"] = {"name": "python"}
-    for cell in cells:
-        cell["metadata"].pop("execution", None)
-        marks = [output.get("metadata", {}).get(MARK, {}) for output in cell["outputs"]]
-        for output, mark in zip(cell["outputs"], marks, strict=True):
+    """Drop what dies with the kernel from our own outputs. Nothing else is touched."""
+    for cell in notebook["cells"]:
+        for output in list(cell.get("outputs", [])):
+            mark = output.get("metadata", {}).get(MARK, {})
             if mark.get("still"):
                 output["data"].pop(WIDGET, None)
-        cell["outputs"] = [
-            o for o, mark in zip(cell["outputs"], marks, strict=True) if not mark.get("progress")
-        ]
+            if mark.get("progress"):
+                cell["outputs"].remove(output)
 
 
 def _before_saving(model: dict[str, Any], **_: Any) -> None:
