@@ -9,7 +9,7 @@
 #     name: python3
 # ---
 
-# %% [markdown]
+# %% [markdown] tags=["notebook-only"]
 # # Which of my inputs interact?
 
 # %% [markdown] tags=["notebook-only"]

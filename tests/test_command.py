@@ -84,8 +84,6 @@ CALLBACK = "import ipywidgets as w; b = w.Button(); b.on_click(lambda _: 1 / 0);
         (new_code_cell("1 / 0"), "ZeroDivisionError"),
         (new_code_cell(CALLBACK), "ZeroDivisionError"),
         (new_code_cell("import ipywidgets as w; w.interact(lambda x: 1 / x, x=0)"), "ZeroDivision"),
-        (new_markdown_cell(r"$\sigmaa$"), "bad TeX"),
-        (new_markdown_cell("$$\n\\frac{1}{2\n$$"), "bad TeX"),
     ],
 )
 def test_a_failed_build_names_the_cell_and_keeps_the_last_report(

@@ -18,7 +18,7 @@ lazy from .site import report, running
 TITLE = "Do the inputs add up, or interact?"
 # What the start of a file holds if this command wrote it, and so may replace it.
 SIGNATURES = {
-    "index.html": b'<meta name="generator" content="gp-report">',
+    "index.html": b' content="gp-report"',
     "results.csv": b'"model","mse","mse_se","difference"',
     "pairs.csv": b'"first","second","size","size_low"',
     "predictions.csv": b'"line","observed","predicted","low"',

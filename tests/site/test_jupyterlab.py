@@ -13,9 +13,11 @@ import pytest
 from playwright.sync_api import expect
 
 from gp_helpers import additive_cov, gp_log_prob
+from gp_report import Explorer
 from gp_report.assignment import load_dataset
-from gp_report.display.channels import WIDGET
+from gp_report.display.channels import MARK, WIDGET
 from gp_report.site.saving import tidy
+from references import sample
 
 
 @pytest.fixture(scope="module")
@@ -133,6 +135,7 @@ def test_saving_adds_no_noise_and_reopening_has_sliders(page, browser, address, 
     def skeleton(path):
         """All but the outputs' contents, whose last digits depend on the machine."""
         notebook = json.loads(path.read_text("utf-8"))
+        del notebook["metadata"]["language_info"]["version"]
         for output in (o for cell in notebook["cells"] for o in cell.get("outputs", [])):
             output["data"] = sorted(output["data"])
         return notebook
@@ -145,16 +148,34 @@ def test_saving_adds_no_noise_and_reopening_has_sliders(page, browser, address, 
     assert skeleton(saved) == skeleton(root / "notebooks/dataset1.ipynb")
     reopened = open_notebook(browser, address)
     expect(reopened.get_by_text("model not found")).to_have_count(0)
-    reopened.get_by_role("slider").first.press("ArrowRight")  # these need no kernel
+    reopened.locator(".gp-panel input").first.press("ArrowRight")  # these need no kernel
     expect(reopened.locator(".gp-readout").first).to_contain_text("below the fit")
     reopened.close()
 
 
-def test_other_peoples_widgets_are_saved_as_they_are():
-    output = {"data": {WIDGET: {}, "image/png": ""}, "metadata": {}}
-    notebook = {
-        "metadata": {},
-        "cells": [{"cell_type": "code", "metadata": {}, "outputs": [output]}],
-    }
-    tidy(notebook)
-    assert WIDGET in output["data"] and not notebook["metadata"]
+def test_the_file_menu_exports_a_page_with_working_sliders(browser, address, tmp_path):
+    page = open_notebook(browser, address)
+    page.get_by_role("menuitem", name="File").click()
+    page.get_by_text("Save and Export Notebook As").click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="Article").click()
+    download.value.save_as(tmp_path / "page.html")
+    page.close()
+    page = browser.new_page(offline=True)
+    page.goto((tmp_path / "page.html").as_uri())
+    page.get_by_role("slider").first.press("ArrowRight")
+    expect(page.locator(".gp-readout").first).to_contain_text("below the fit")
+    page.close()
+
+
+def test_saving_changes_only_our_own_outputs():
+    def notebook(*ours):
+        theirs = {"data": {WIDGET: {}, "image/png": ""}, "metadata": {}}
+        cell = {"cell_type": "code", "metadata": {"execution": {}}, "outputs": [theirs, *ours]}
+        return {"metadata": {"language_info": {"name": "python", "version": "3"}}, "cells": [cell]}
+
+    data, metadata = Explorer(*sample(20)).widget._repr_mimebundle_()
+    progress = {"data": {}, "metadata": {MARK: {"progress": True}}}
+    tidy(saved := notebook(progress, {"data": dict(data), "metadata": metadata}))
+    del data[WIDGET]
+    assert saved == notebook({"data": data, "metadata": metadata})

@@ -1,40 +1,37 @@
-"""Markdown -> HTML, with the maths drawn as SVG so that the page needs no script or font."""
+"""nbconvert's Markdown, with attachments of any name, and dollars that stay dollars."""
 
 import re
-from html import escape
+from html import unescape
+from urllib.parse import unquote
 
-import mistune
-import ziamath
-from latex2mathml.converter import convert
+from mistune import HTMLRenderer
+from nbconvert.exporters import HTMLExporter
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
-ziamath.config.svg2 = False  # plain paths: no ids to collide between formulas
-ziamath.config.precision = 2
-SIZE = 18  # pixels to the em, in the drawing
+type Attachments = dict[str, dict[str, str]]  # a name -> a type of file -> its base 64
 
 
-def typeset(tex: str, inline: bool) -> str:
-    try:
-        mathml = convert(tex, display="inline" if inline else "block")
-        formula = ziamath.Math(mathml, size=SIZE)
-        svg = formula.svgxml()
-    except Exception as error:  # the converter's errors share no base class
-        raise ValueError(f"bad TeX ({type(error).__name__}) in {tex}") from error
-    # The converter passes unknown commands and stray braces without complaint.
-    braces = re.sub(r"\\[{}]", "", tex)
-    if "\\" in mathml or braces.count("{") != braces.count("}"):
-        raise ValueError(f"bad TeX (an unknown command or unbalanced braces) in {tex}")
-    _, top, width, height = map(float, svg.attrib["viewBox"].split())
-    style = f"width:{width / SIZE:.2f}em;vertical-align:{-(top + height) / SIZE:.2f}em"
-    drawing = formula.svg()
-    return (
-        f'<svg class="maths" role="img" aria-label="{escape(tex)}" style="{style}" '
-        f'viewBox="{svg.attrib["viewBox"]}"{drawing[drawing.index(">") :]}'
+class Renderer(IPythonRenderer):
+    image = HTMLRenderer.image  # pictures are embedded later, together with those written in HTML
+
+    def text(self, text: str) -> str:
+        """The parser has taken out the mathematics, so MathJax must not pair the dollars left."""
+        return super().text(text).replace("$", "<span>$</span>")
+
+
+def to_html(source: str, attachments: Attachments, exporter: HTMLExporter) -> str:
+    renderer = Renderer(
+        escape=False,
+        anchor_link_text=exporter.anchor_link_text,
+        exclude_anchor_links=exporter.exclude_anchor_links,
+        **exporter.lexer_options,
     )
+    # Editors differ on whether they write a space as %20, in the link and in the name.
+    by_name = {unquote(name): files for name, files in attachments.items()}
 
+    def attached(link: re.Match[str]) -> str:
+        files = by_name.get(unquote(unescape(link["name"])), {})
+        return next((f'src="data:{kind};base64,{data}"' for kind, data in files.items()), link[0])
 
-def to_html(markdown: str) -> str:
-    renderer = mistune.HTMLRenderer(escape=False, allow_harmful_protocols=True)  # the author's own
-    convert_markdown = mistune.create_markdown(renderer=renderer, plugins=["math", "table"])
-    renderer.register("inline_math", lambda _, tex: typeset(tex, inline=True))
-    renderer.register("block_math", lambda _, tex: f'<p class="formula">{typeset(tex, False)}</p>')
-    return str(convert_markdown(markdown))
+    html = MarkdownWithMath(renderer=renderer).render(source)
+    return re.sub(r"""src=(["'])attachment:(?P<name>.*?)\1""", attached, html)

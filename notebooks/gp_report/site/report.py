@@ -31,7 +31,7 @@ def assemble(notebooks: Mapping[str, NotebookNode], title: str, show_code: bool)
     files: dict[str, str] = {}
     for name, notebook in notebooks.items():
         for index, cell in enumerate(notebook.cells):
-            cell.id, cell.metadata[MARK] = f"{name}-{index}", (name, index)  # for error messages
+            cell.id = f"{name}-{index}"
             whole.cells.append(cell)
             for output in cell.get("outputs", []):
                 files |= output.get("metadata", {}).get(MARK, {}).get("files", {})

@@ -1,4 +1,4 @@
-"""Runs a notebook, and stops at the first error of any kind."""
+"""Runs a packaged notebook, and stops at the first error of any kind."""
 
 import os
 import sys
@@ -11,6 +11,7 @@ from typing import Any
 import jupytext
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
 from nbconvert.preprocessors import ExecutePreprocessor
 from nbformat import NotebookNode
 
@@ -27,18 +28,15 @@ class BuildError(RuntimeError):
 
 
 class Runner(ExecutePreprocessor):
-    """What `--execute` turns on. It tells the kernel to draw sliders' frames for the page."""
-
     launch: dict[str, Any] = {}  # further arguments for the kernel's process
 
     def start_new_kernel(self, **options: Any) -> None:
-        super().start_new_kernel(**options | {"env": os.environ | {EXPORTING: "1"}} | self.launch)
+        super().start_new_kernel(**options | self.launch)
 
     def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> Any:
         kind, content = msg["msg_type"], msg["content"]
-        expected = self.allow_errors or "raises-exception" in cell.metadata.get("tags", [])
-        if kind == "error" and not expected:  # a widget's callback sends one, yet its cell succeeds
-            name = self.resources.get("metadata", {}).get("name", "the notebook")
+        if kind == "error":  # a widget's callback sends one, yet its cell succeeds
+            name = self.resources["metadata"]["name"]
             raise BuildError(name, cell_index, f"{content['ename']}: {content['evalue']}")
         # Progress and warnings are for the terminal. Warnings also hold this machine's paths.
         if content.get("metadata", {}).get(MARK, {}).get("progress"):
@@ -77,6 +75,7 @@ def run_packaged(notebook: NotebookNode, name: str, exporting: bool = True) -> N
         except AssertionError:  # nbclient meets Ctrl-C by closing its kernel, then trips over that
             raise KeyboardInterrupt from None
         finally:
-            if runner.km is not None:
-                runner.shutdown_kernel = "immediate"
-                runner._cleanup_kernel()
+            if runner.kc is not None:
+                runner.kc.stop_channels()
+            if manager.has_kernel:
+                run_sync(manager.shutdown_kernel)(now=True)

@@ -83,7 +83,7 @@ class Panel:
 
     def _redraw_soon(self) -> None:
         """A kernel first takes in the moves that have queued up, and then draws only the latest."""
-        if not hasattr(get_ipython(), "kernel") or (loop := asyncio._get_running_loop()) is None:
+        if not hasattr(get_ipython(), "kernel") or (loop := _running_loop()) is None:
             self._redraw()
         elif not self.waiting:
             self.waiting = True
@@ -95,3 +95,10 @@ class Panel:
         self.image.value = encode(frame.image, compress_level=1)
         self.readout.value = self.model.readout(frame, self.last)
         self.seconds = time.perf_counter() - start
+
+
+def _running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None

@@ -20,9 +20,8 @@ class Controls {
     const output = element("output", { ariaLive: "off" }); // the input itself says its value
     input.setAttribute("aria-label", `${this.name}, ${label}`);
     input.addEventListener("input", () => moved(input.valueAsNumber));
-    const row = element("label", {}, element("span", {}, label), input, output);
-    row.dataset.lmSuppressShortcuts = "true"; // or Jupyter takes the arrow keys
-    this.sliders.append(row);
+    input.dataset.lmSuppressShortcuts = "true"; // or Jupyter takes the arrow keys
+    this.sliders.append(element("label", {}, element("span", {}, label), input, output));
     return (place, text) => {
       input.value = place;
       input.setAttribute("aria-valuetext", text);
