@@ -3,7 +3,16 @@
 import sys
 from importlib import import_module
 
-PARTS = "search_speed", "interfaces", "page_sliders", "exports", "verdicts", "real_tables", "parts"
+PARTS = (
+    "search_speed",
+    "interfaces",
+    "page_sliders",
+    "exports",
+    "effects",
+    "verdicts",
+    "real_tables",
+    "parts",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from gp_helpers import Array
 
-from ..display.numerals import listed
+from ..display.numerals import exact, listed
 from .columns import FEW_LEVELS, is_missing
 from .frames import BLANK, as_labels, as_numbers, typed
 
@@ -49,6 +49,18 @@ class Column:
             column = column.map({0: False, 1: True})
         labels = as_labels(column)
         return pd.Index(self.levels).get_indexer(labels.categories).astype(float)[labels.codes]
+
+    def cells(self, values: Array) -> Array | pd.Index:
+        """The other way: from numbers to levels, dates or durations."""
+        if self.levels is not None:
+            return pd.Index(self.levels)[values.astype(int)]
+        days = pd.to_timedelta(values, "D").round("s") if self.kind in "mM" else values
+        return pd.Timestamp(0) + days if self.is_date else days
+
+    def label(self, value: float) -> str:
+        if self.levels is not None:
+            return self.levels[int(value)]
+        return str(np.datetime64(round(value), "D")) if self.is_date else exact(value)
 
     def notes(self, values: Array) -> Iterator[str]:
         """What its owner may not expect of how it is read."""

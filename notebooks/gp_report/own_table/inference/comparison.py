@@ -15,6 +15,9 @@ from ..model.blend import BLEND
 from ..model.predictor import Predictor
 from ..model.response import Response
 from .baselines import Baselines, Scores
+from .contrast import Contrast, in_words, surest_contrast
+from .effect_tables import effects_table, means_table, places_of
+from .effects import Effects
 from .held_out import clusters_of, cross_validate
 from .notes import notes
 from .pairs import interaction_table
@@ -68,7 +71,8 @@ class Comparison:
 
     def __init__(self, study: Study, test: Cases | None) -> None:
         self.study, self.test = study, test
-        self.cases = study.used
+        self.cases, self.estimator = study.used, Effects(study)
+        self._contrasts: dict[tuple[str, str], Contrast | None] = {}
         with one_blas_thread():
             self.notes = study.cases.notes + notes(study) + (test.notes if test else [])
         self.p_value = study.findings.p_value
@@ -104,7 +108,33 @@ class Comparison:
     @cached_property
     def verdict(self) -> str:
         with one_blas_thread():
-            return verdict(self.study, self.pairs, self.triples)
+            return verdict(self.study, self.pairs, self.triples, self.in_words)
+
+    def effects(self, input: str, by: str | None = None) -> pd.DataFrame:
+        """A number's average slope, or each level's difference from the first, with 95% limits.
+
+        It is averaged over all the rows, with `by` set to each of its levels or a few values.
+        """
+        with one_blas_thread():
+            return effects_table(self.estimator, input, by)
+
+    def means(self, input: str, by: str | None = None) -> pd.DataFrame:
+        """The fitted mean at each level or a few values, averaged over the other inputs."""
+        with one_blas_thread():
+            return means_table(self.estimator, input, by)
+
+    def contrast(self, first: str, second: str) -> Contrast | None:
+        """Where the effect of one differs most surely with the other."""
+        if (first, second) not in self._contrasts:
+            with one_blas_thread():
+                found = surest_contrast(self.estimator, *places_of(self.estimator, first, second))
+            self._contrasts[first, second] = found
+        return self._contrasts[first, second]
+
+    def in_words(self, first: str, second: str) -> str:
+        if contrast := self.contrast(first, second):
+            return in_words(self.estimator, contrast)
+        return f"{first} and {second} vary together too closely to set one against the other."
 
     def predict(self, x: Any) -> Array:
         """Means (m,): for two outcomes, probabilities. A missing input is averaged over."""

@@ -1,6 +1,6 @@
 """The answer in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
@@ -15,7 +15,9 @@ from .study import Study
 LARGE = 0.4  # an effect's root mean square over the noise's: Cohen's (1988) mark for a large one
 
 
-def verdict(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:
+def verdict(
+    study: Study, pairs: pd.DataFrame, triples: pd.DataFrame, in_words: Callable[[str, str], str]
+) -> str:
     if len(study.cases.inputs) == 1:
         return f"With {study.cases.inputs[0]} as the only input, there is nothing to interact."
     untested = int(pairs.p_value.isna().sum())
@@ -25,7 +27,8 @@ def verdict(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:
             "noise. That needs more combinations of the inputs, or repeats of them."
         )
     if pairs.interacts.any() or len(triples):
-        sentences = [*_interacting(study, pairs[pairs.interacts], triples), *_causes(study)]
+        passing = pairs[pairs.interacts]
+        sentences = [*_interacting(study, passing, triples, in_words), *_causes(study)]
     else:
         sentences = list(_no_evidence(study, pairs.size_high.max()))
     if study.adds_up_on:
@@ -37,7 +40,9 @@ def verdict(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> str:
     return " ".join(sentences)
 
 
-def _interacting(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> Iterator[str]:
+def _interacting(
+    study: Study, pairs: pd.DataFrame, triples: pd.DataFrame, in_words: Callable[[str, str], str]
+) -> Iterator[str]:
     p, names = p_value(study.findings.p_value), list(pairs["first"] + " and " + pairs.second)
     threes = [" × ".join(row[:3]) for row in triples.to_numpy()]
     moves = _moves(study.cases, study.findings.model, (pairs if names else triples)["size"].iloc[0])
@@ -49,6 +54,8 @@ def _interacting(study: Study, pairs: pd.DataFrame, triples: pd.DataFrame) -> It
     else:
         yield f"the interaction is three-way, in {listed(threes)} ({p}), and moves {moves}."
         yield "No pair is seen to interact by itself."
+    if names:
+        yield in_words(pairs["first"].iloc[0], pairs.second.iloc[0])
     if names and threes:
         yield f"There is also three-way interaction in {listed(threes)}."
     for alike in study.findings.alike:

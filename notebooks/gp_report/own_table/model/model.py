@@ -212,10 +212,19 @@ class Model:
     def _features(self, x: Array, terms: Collection[Term] | None) -> Iterator[Array]:
         wanted = self.features_of(self.terms if terms is None else terms)[:, None]
         for block in np.array_split(x, 1 + len(x) // BLOCK):
-            yield stacked(self.terms, self._tables(block)) * wanted
+            yield stacked(self.terms, self.tables(block)) * wanted
 
-    def _tables(self, x: Array) -> list[Array]:
-        return self.data.gaps.averaged(x, lambda axis, values: axis.features(values))
+    def tables(self, x: Array, ones_for: Collection[int] = ()) -> list[Array]:
+        """Each input's features at x; or ones, which leave it out of a product."""
+        tables = self.data.gaps.averaged(x, lambda axis, values: axis.features(values))
+        return [np.ones_like(table) if j in ones_for else table for j, table in enumerate(tables)]
+
+    @property
+    def coefficients(self) -> Array:
+        """Of all the features, on the likelihood's scale."""
+        coefficients = np.zeros(len(self.gram) - 1)
+        coefficients[self.posterior.active] = self.scale * self.posterior.mean
+        return coefficients
 
     def lines(self, x: Array) -> Array:
         """R (k, m) such that R' R is the prior covariance of the inputs' own lines and levels."""
@@ -259,10 +268,9 @@ class Model:
         """Of the sum of terms, over the values that each missing input could have."""
         gaps, variances = self.data.gaps, np.zeros(len(x))
         incomplete = np.flatnonzero(np.isnan(x).any(1))
-        weights = np.zeros(len(self.gram) - 1)
-        weights[self.posterior.active] = self.scale * self.posterior.mean
+        weights = self.coefficients
         for block in np.array_split(incomplete, 1 + len(incomplete) // BLOCK):
-            tables = self._tables(x[block]) if len(block) else []
+            tables = self.tables(x[block]) if len(block) else []
             for j, rows, chances in gaps.of(x[block]):
                 sums = np.zeros(chances.shape)
                 for term in (term for term in self.terms if j in term.inputs):
@@ -290,6 +298,8 @@ class Model:
     def _unrepresented(self, term: Term, x: Array) -> Array | float:
         """The prior variance that a term's features lack: beyond the data, or at a new level."""
         axes = self.data.axes
+        if not term.hyperpriors:
+            return 0.0
         if isinstance(term, Curve):
             return term.variance_beyond(self.hypers_of(term), x[:, term.inputs[0]])
         unseen = [

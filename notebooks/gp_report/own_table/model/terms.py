@@ -28,6 +28,11 @@ LEVELS = Hyperprior(0.03, 2.5)
 SURFACE = Hyperprior(0.005, 2.0)
 FADING = Hyperprior(2.5, 0.6)  # the order at which an interaction's modes fade
 FREE = 1e10  # a variance that shrinks nothing, even at a row that has little pull
+WIDE = 4.0  # a standard deviation of twice the response's, for each feature
+FACTOR = (
+    5  # a number with no more values than this has an effect for each, as in a factorial design
+)
+UNSHRUNK_FEATURES = 600
 ROUGH_RATE = 3.0  # the rough part forgets over a third of the range
 VANISHED = 400  # a squared frequency past which the spectral density would underflow
 PAIR_FEATURES, TRIPLE_FEATURES, TRIPLE_ORDER = 48, 27, 3  # a step costs the cube of the total
@@ -167,6 +172,27 @@ class FarLines(Term):
 
     def variances(self, hypers: Array) -> tuple[Array, Array]:
         return np.full(len(self), FREE), np.zeros((len(self), 0))
+
+
+class Unshrunk(Term):
+    """What a linear or a factorial model has for these inputs, under a prior too wide to matter.
+
+    It is not flat, so that a combination with no rows gets a wide interval and not a wild value.
+    """
+
+    def __init__(self, inputs: tuple[int, ...], axes: list[Axis]) -> None:
+        self.inputs, own = inputs, [axes[j] for j in inputs]
+        rows = [
+            axis.line if isinstance(axis, Number) and len(axis.values) > FACTOR else axis.modes
+            for axis in own
+        ]
+        index = np.reshape(np.meshgrid(*rows, indexing="ij"), (len(own), -1))
+        if index.shape[1] > UNSHRUNK_FEATURES:
+            index = Product(inputs, axes, 1, UNSHRUNK_FEATURES).index
+        self.index = index
+
+    def variances(self, hypers: Array) -> tuple[Array, Array]:
+        return np.full(len(self), WIDE), np.zeros((len(self), 0))
 
 
 def typical_hypers(term: Term) -> Array:
