@@ -21,6 +21,8 @@ SIGNATURES = {
     "index.html": b' content="gp-report"',
     "results.csv": b'"model","mse","mse_se","difference"',
     "pairs.csv": b'"first","second","size","size_low"',
+    "triples.csv": b'"first","second","third","size"',
+    "effects.csv": b'"input","level","by","by_value"',
     "predictions.csv": b'"line","observed","predicted","low"',
 }
 READING = (

@@ -28,6 +28,7 @@ def contours(
     fade: bool = False,
     height: float = 3.0,
     title_colours: dict[str, str] | None = None,
+    panels: list[Axes] | None = None,
 ) -> list[Axes]:
     """A panel for each surface, with the cases on top; if `fade`, paler far from them."""
     remoteness = plane.image(np.zeros(len(plane.points)))
@@ -35,7 +36,7 @@ def contours(
         remoteness = plane.remoteness(cases)
     near = remoteness.ravel() == 0  # wild guesses far from the data must not set the scale
     levels = levels_for(*(values[near] for values in surfaces.values()), signed=colours == SIGNED)
-    panels = [panel(height) for _ in surfaces]
+    panels = panels or [panel(height) for _ in surfaces]
     for ax, (name, values) in zip(panels, surfaces.items(), strict=True):
         grid = plane.across, plane.up, plane.image(values)
         filled = ax.contourf(*grid, levels=levels, cmap=colours, extend="both" if fade else None)

@@ -8,6 +8,7 @@ import pandas as pd
 from IPython.display import display
 
 from .channels import EXPORTING, MARK
+from .names import in_order
 
 
 def plain_html(html: str, tag: str = "div") -> str:
@@ -15,8 +16,12 @@ def plain_html(html: str, tag: str = "div") -> str:
     return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html}</{tag}>'
 
 
+def safe(text: str) -> str:
+    return escape(in_order(text))
+
+
 def caption_html(caption: str) -> str:
-    return f'<p class="caption"><em>{escape(caption)}</em></p>'
+    return f'<p class="caption"><em>{safe(caption)}</em></p>'
 
 
 def show_caption(caption: str) -> None:
@@ -47,9 +52,9 @@ class Text:
     def _repr_html_(self) -> str:
         def html(p: str | tuple[str, str] | list[str]) -> str:
             if isinstance(p, list):
-                return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in p)}</ul>"
+                return f"<ul>{''.join(f'<li>{safe(item)}</li>' for item in p)}</ul>"
             lead, rest = ("", p) if isinstance(p, str) else p
-            return f"<p>{f'<strong>{escape(lead)}</strong> ' if lead else ''}{escape(rest)}</p>"
+            return f"<p>{f'<strong>{safe(lead)}</strong> ' if lead else ''}{safe(rest)}</p>"
 
         return plain_html("".join(map(html, self.paragraphs)))
 
@@ -65,7 +70,8 @@ class Table:
 
     def _repr_html_(self) -> str:
         with pd.option_context("display.max_colwidth", None):
-            table = f'<div class="scroll" tabindex="0">{self.cells.to_html(border=0)}</div>'
+            cells = self.cells.rename(index=in_order).to_html(border=0)
+        table = f'<div class="scroll" tabindex="0">{cells}</div>'
         return plain_html(f'<figure class="table">{caption_html(self.caption)}{table}</figure>')
 
 

@@ -1,6 +1,6 @@
 """A user's table -> the cases to fit, with a note of everything that was left out."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,13 +12,14 @@ from gp_helpers import Array
 
 from ..display.numerals import counted, exact, listed
 from .copies import originals
-from .frames import as_frame, one_column, places, require, typed
+from .frames import as_frame, as_labels, one_column, places, require, typed
 from .missing import Missing, blanked, codes_among
 from .roles import is_same, role_columns, role_values
 from .usable import ROLES, why_no_input
 from .variables import Column, as_responses, as_target, may_be_coded
 
 MAX_ROWS, MAX_INPUTS = 1_000_000, 50
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -116,11 +117,7 @@ class Cases:
                 columns[j] = replace(column, codes=tuple(codes))
                 if len(rows := np.flatnonzero(np.isin(table[:, j], codes))):
                     table[rows, j] = np.nan
-                    self.notes.append(
-                        f"Read {listed(map(exact, codes))} in {column.name} as a code for missing, "
-                        f"at {places(self.index[rows])}. To change the codes, give missing= "
-                        "(--missing)."
-                    )
+                    self.notes.append(_code_note(column, codes, self.index[rows]))
         *inputs, target = columns
         return replace(self, x=table[:, :-1], y=table[:, -1], columns=inputs, target=target)
 
@@ -149,12 +146,15 @@ class Cases:
         return replace(self, originals=numbers)
 
     def _checked(self) -> Cases:
-        """A designed experiment repeats its settings, so it can do with fewer rows."""
+        """A designed experiment repeats its settings, so it can do with fewer rows.
+
+        Otherwise a line for each input must leave as many degrees of freedom as it takes.
+        """
         used = self.subset(self.count)
         n, p = used.x.shape
         distinct = pd.DataFrame(used.x).nunique()
         measured = int((2 * distinct > n).sum())
-        needed = max(4, p + 1, 10 * bool(measured), 3 * measured)
+        needed = max(4, p + 1, 10 * bool(measured), 2 * (measured + 1))
         if n < needed:
             raise ValueError(f"too few rows: {n} usable, and these inputs need {needed}")
         if np.ptp(used.y) == 0:
@@ -246,7 +246,7 @@ class Cases:
         require([str(name) for pair in pairs for name in pair], self.inputs, "the model")
         return sorted({tuple(sorted(self.inputs.index(str(name)) for name in p)) for p in pairs})
 
-    def inputs_of(self, x: Any, name: str) -> Array:
+    def inputs_of(self, x: Any, name: str, notes: list[str] | None = None) -> Array:
         """The inputs (m, p) among x's columns: by name if both tables have names, else by place."""
         frame, named = as_frame(x, name)
         if not (named and self.named):
@@ -254,19 +254,39 @@ class Cases:
                 raise ValueError(f"{name} has {frame.shape[1]} columns, not {len(self.offered)}")
             frame.columns = self.offered if frame.shape[1] == len(self.offered) else self.inputs
         require(self.inputs, frame.columns, name)
-        cells = (blanked(frame[name], self.missing, []) for name in self.inputs)
-        return np.column_stack(list(map(Column.values, self.columns, cells, strict=True)))
+        return np.column_stack([self._read(c, frame[c.name], notes) for c in self.columns])
+
+    def _read(self, column: Column, cells: pd.Series, notes: list[str] | None) -> Array:
+        """Another table's column, read as this one's was. Surprises go in `notes`."""
+        cells = blanked(cells, self.missing, [] if notes is None else notes)
+        values = replace(column, codes=()).values(cells)
+        is_code = np.isin(values, column.codes)
+        if notes is not None and is_code.any():
+            notes.append(_code_note(column, np.unique(values[is_code]), cells.index[is_code]))
+        is_new = (values < 0) & bool(column.levels)
+        if notes is not None and is_new.any() and column is not self.target:
+            new = [repr(level) for level in as_labels(cells[is_new]).unique()]
+            more = [f"{len(new) - MOST_NAMED} more"] * (len(new) > MOST_NAMED)
+            notes.append(
+                f"The fit never saw {listed(new[:MOST_NAMED] + more)} in {column.name}, so the "
+                f"average level stands in at {places(cells.index[is_new])}."
+            )
+        return np.where(is_code, np.nan, values)
 
     def test_cases(self, x: Any, y: Any) -> Cases:
         """The rows of a test table. Its notes say what was left out of it."""
-        inputs, index = self.inputs_of(x, "x_test"), as_frame(x, "x_test")[0].index
-        response = blanked(one_column(y, x, index, "y_test"), self.missing, [])
+        notes: list[str] = []
+        inputs, index = self.inputs_of(x, "x_test", notes), as_frame(x, "x_test")[0].index
+        response = self._read(self.target, one_column(y, x, index, "y_test"), notes)
+        response[(response < 0) & bool(self.target.levels)] = np.nan
         roles = self.roles_of(x, "x_test")
         if "exposure" in self.roles.keys() - roles.keys():
             raise ValueError("x_test needs its own exposure: give it as a column of both tables")
-        test = replace(self, x=inputs, y=as_responses(self.target, response), roles=roles, notes=[])
+        test = replace(self, x=inputs, y=response, roles=roles, notes=notes)
         test = replace(test, index=index, originals=np.arange(len(index)))
-        test = test._without_codes(beside=self)._with_a_response("test row")
+        test = test._without_codes(beside=self)
+        notes[:] = (f"In the test table: {note}" for note in notes)
+        test = test._with_a_response("test row")
         if len(test.y) < 2:
             raise ValueError("the test table needs at least two rows with a response")
         return test
@@ -276,3 +296,10 @@ class Cases:
         frame = as_frame(x, name)[0]
         names = self.role_names.items()
         return {role: role_values(role, frame[name]) for role, name in names if name in frame}
+
+
+def _code_note(column: Column, codes: Iterable[float], rows: pd.Index) -> str:
+    return (
+        f"Read {listed(map(exact, codes))} in {column.name} as a code for missing, at "
+        f"{places(rows)}. To change the codes, give missing= (--missing)."
+    )

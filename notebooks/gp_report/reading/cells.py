@@ -35,7 +35,7 @@ def split_cells(
         raise ValueError(f"line {header} is empty, so it cannot be the header")
     body = {line: row for line, row in rows.items() if line > header}
     if above := [line for line in rows if line < header]:
-        notes.append(f"Left out {spans(above)}: text above the header.")
+        notes.append(f"Left out {spans(above)}: text above the header. See header= (--header).")
     if header and body and top.is_units(body[min(body)]):
         notes.append(f"Left out line {min(body)}: the units.")
         del body[min(body)]

@@ -39,5 +39,6 @@ def blanked(column: pd.Series, missing: Missing | None, notes: list[str]) -> pd.
         texts = {*map(str, missing), *(f"{number:.15g}" for number in numbers)}
         declared = [cell for cell in column.unique() if str(cell).strip() in texts]
     if (is_declared := column.isin(declared).to_numpy(bool)).any():
-        notes.append(f"Read {column.name} as missing at {places(column.index[is_declared])}.")
+        where = places(column.index[is_declared])
+        notes.append(f"Read {column.name} as missing at {where}, as missing= (--missing) asks.")
     return column.mask(is_declared)

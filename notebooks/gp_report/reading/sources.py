@@ -64,7 +64,7 @@ def sheet_lines(path: Path, wanted: str | None, notes: list[str]) -> bytes:
             f"sheets {listed(map(repr, rivals))} each hold a table: choose one with sheet="
         )
     if others := [n for n in book.sheet_names if n != name]:
-        notes.append(f"Read the sheet {name}, and not {listed(others)}.")
+        notes.append(f"Read the sheet {name}, and not {listed(others)}: see sheet= (--sheet).")
     cells = ([_text(cell) for cell in row] for row in sheets[name])
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(cells)
     return text.getvalue().encode()

@@ -14,7 +14,7 @@ ROLES = {
     "weights": "it holds the weights.",
     "exposure": "it holds the exposure.",
 }
-TO_KEEP = "To keep it, name it in keep= (or among the inputs, for a file)."
+TO_KEEP = "To keep it, name it in keep= (--inputs)."
 
 
 def why_no_input(column: pd.Series, y: Array, group: pd.Series | None, wanted: bool) -> str:

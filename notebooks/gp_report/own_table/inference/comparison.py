@@ -1,6 +1,5 @@
-"""`compare`: does the response add up over its inputs, and if not, which of them interact?"""
+"""All that `compare` finds, worked out as it is asked for."""
 
-from collections.abc import Collection
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +12,6 @@ from ...reading.cases import Cases
 from ...threads import one_blas_thread
 from ..model.blend import BLEND
 from ..model.predictor import Predictor
-from ..model.response import Response
 from .baselines import Baselines, Scores
 from .contrast import Contrast, in_words, surest_contrast
 from .effect_tables import effects_table, means_table, places_of
@@ -24,46 +22,6 @@ from .pairs import interaction_table
 from .selection import LEVEL
 from .study import Study
 from .verdict import verdict
-
-
-def compare(
-    x: Any,
-    y: Any,
-    x_test: Any = None,
-    y_test: Any = None,
-    group: Any = None,
-    keep: Collection[str] = (),
-    *,
-    time: Any = None,
-    weights: Any = None,
-    exposure: Any = None,
-    pairs: Collection[Collection[str]] | None = None,
-    scale: str | None = None,
-    missing: Collection[float | str] | None = None,
-) -> Comparison:
-    """Fit y (n,) on the table x (n, p), and test each pair of inputs for interaction.
-
-    Errors are measured on the test cases if they are given, and otherwise by cross-validation.
-    `keep` names columns to use even if they look like identifiers. The next four are each a value
-    for each row, or the name of a column:
-
-    group: its subject, site or batch.
-    time: when it was observed. The noise may be correlated along this.
-    weights: a share's number of trials, or else how many identical cases the row stands for.
-    exposure: what its count is in proportion to. Predictions are then of the rate per unit.
-
-    `pairs`, such as [("a", "b")], are the only ones to test. `scale` is the one on which to test:
-    "recorded", "log" or "log odds".
-
-    `missing` are the values that stand for a missing one, wherever they are. By default they are
-    99, 999, 9999 and so on, of either sign, where they lie beyond the rest of their column.
-    """
-    if (x_test is None) != (y_test is None):
-        raise ValueError("give both x_test and y_test, or neither")
-    cases = Cases.of(x, y, group, keep, missing, time=time, weights=weights, exposure=exposure)
-    test = None if x_test is None else cases.test_cases(x_test, y_test)
-    response = Response.of(cases.y, cases.roles, scale)
-    return Comparison(Study(cases, response, cases.pairs_named(pairs)), test)
 
 
 class Comparison:
@@ -104,6 +62,12 @@ class Comparison:
         tests = (t for t in findings.tests if len(t.inputs) == 3 and findings.passes(t))
         with one_blas_thread():
             return interaction_table(findings, tests, self.cases.inputs, places)
+
+    @property
+    def interacting(self) -> list[list[str]]:
+        """The names in each pair that interacts, and then in each triple."""
+        pairs = self.pairs[self.pairs.interacts]
+        return pairs.iloc[:, :2].to_numpy().tolist() + self.triples.iloc[:, :3].to_numpy().tolist()
 
     @cached_property
     def verdict(self) -> str:

@@ -50,52 +50,51 @@ def _surest(effects: Effects, j: int, by: int) -> Contrast | None:
         rises = np.diff(means[k, s : t + 1])
         sds = np.linalg.norm(np.diff(errors[k, s : t + 1], axis=0), axis=1)
         back = -rises * np.sign(rises.sum())
-        return is_number and back[back > sds].sum() > TURN * np.abs(rises).sum()
+        return is_number and bool(back[back > sds].sum() > TURN * np.abs(rises).sum())
 
     best = None
     for i, k in combinations(range(len(settings)), 2):
         gaps, noise = means[i] - means[k], errors[i] - errors[k]
-        for s, t in combinations(np.flatnonzero(has_data[i] & has_data[k]), 2):
+        for s, t in combinations(np.flatnonzero(has_data[i] & has_data[k]).tolist(), 2):
             z = abs(gaps[t] - gaps[s]) / (np.linalg.norm(noise[t] - noise[s]) or np.inf)
             if (best is None or z > best[0]) and not turns(i, s, t) and not turns(k, s, t):
                 best = z, i, k, s, t
     if best is None:
         return None
     z, i, k, s, t = best
-    changes, last = means[[i, k], t] - means[[i, k], s], len(values) - 1
-    is_slope = is_number and not turns(i, 0, last) and not turns(k, 0, last)
+    lines = [i, k]
+    if isinstance(axes[by], Number):  # its two ends alone could hide a peak between them
+        between = [m for m in range(i + 1, k) if has_data[m, [s, t]].all()]
+        lines[1:1] = between[len(between) // 2 :][:1]
+    changes = (means[lines, t] - means[lines, s]) * effects.unit(model)
+    is_slope = is_number and not any(turns(m, 0, len(values) - 1) for m in lines)
     if is_slope:
-        slopes = effects.slopes(j, by, settings[[i, k]])
-        gap = np.diff(slopes.estimate[:, 0])[0] * np.sign(np.diff(changes)[0])
-        is_slope = gap > np.hypot(*(slopes.high - slopes.estimate)[:, 0])
-        changes = slopes.estimate[:, 0] if is_slope else changes
-    changes = changes if is_slope else changes * effects.unit(model)
-    return Contrast(z, j, by, values[[s, t]], settings[[i, k]], changes, bool(is_slope))
+        slopes, _, high = (part[:, 0] for part in effects.slopes(j, by, settings[lines]))
+        gap = (slopes[-1] - slopes[0]) * np.sign(changes[-1] - changes[0])
+        is_slope = bool(gap > np.hypot(*(high - slopes)[[0, -1]]))
+        changes = slopes if is_slope else changes
+    return Contrast(z, j, by, values[[s, t]], settings[lines], changes, is_slope)
 
 
 def in_words(effects: Effects, contrast: Contrast) -> str:
-    cases, order = effects.study.cases, np.argsort(-np.abs(contrast.changes))
-    along, by = cases.columns[contrast.j], cases.columns[contrast.by]
-    (big, small), (here, there) = contrast.changes[order], map(by.label, contrast.settings[order])
-    digits = 2 if abs(big - small) > abs(big) / 5 else 3
-    first, second = (
-        f"{'rises' if change > 0 else 'falls'} by {number(abs(change), digits)}"
-        for change in (big, small)
-    )
-    if abs(small) < HARDLY * abs(big):
-        second = "but hardly changes"
-    elif big * small > 0:
-        second = f"and by {number(abs(small), digits)}"
-    else:
-        second = f"but {second}"
-    start, end = map(along.label, contrast.step)
-    lead = f"As {along.name} goes from {start} to {end}"
+    """It starts from the end with the larger change."""
+    along, by = (effects.study.cases.columns[j] for j in (contrast.j, contrast.by))
+    order = slice(None, None, 1 if abs(contrast.changes[0]) >= abs(contrast.changes[-1]) else -1)
+    changes, settings = contrast.changes[order], contrast.settings[order]
+    digits = 2 if np.ptp(changes) > np.abs(changes).max() / 5 else 3
+    clauses, verbs = [], [""]
+    for change, setting in zip(changes, settings, strict=True):
+        verb, amount = "rises " if change > 0 else "falls ", f"by {number(abs(change), digits)}"
+        if abs(change) < HARDLY * np.abs(changes).max():
+            verb, amount = "hardly changes", ""
+        where = f"where {'it' if clauses else by.name} is {by.label(setting)}"
+        clauses.append(f"{verb * (verb != verbs[-1])}{amount} {where}")
+        verbs.append(verb)
+    clauses[-1] = f"{'and' if verbs[-1] == verbs[-2] else 'but'} {clauses[-1]}"
+    lead = "As {} goes from {} to {}".format(along.name, *map(along.label, contrast.step))
     if contrast.is_slope:
         lead = f"For each {'unit' if along.is_number else 'day'} of {along.name}"
-    return (
-        f"{lead}, {_quantity(effects)} {first} where {by.name} is {here}, {second} where it "
-        f"is {there}."
-    )
+    return f"{lead}, {_quantity(effects)} {', '.join(clauses)}."
 
 
 def _quantity(effects: Effects) -> str:

@@ -90,7 +90,7 @@ class Effects:
         return Estimates(*(self.unit(model) * a.reshape(len(settings), -1)[:, 1:] for a in limits))
 
     def slopes(self, j: int, by: int | None, settings: Array) -> Estimates:
-        """A row's slope runs between the input's next values on either side, where there are data."""
+        """A row's slope is that between the input's nearest other values, below and above."""
         model, axis = self.model(j, by), self.study.data.axes[j]
         known = ~np.isnan(self.x[:, j])
         below, above, counts = self.x[known], self.x[known], self.study.counts[known]

@@ -13,6 +13,7 @@ from .study import Study
 from .timelines import along, neighbours_z
 
 MOST_NAMED = 12
+IF_A_CODE = "If it stands for a missing value, give it in missing= (--missing)."
 ORDER_LEVEL = 0.001  # so that a table in no order is hardly ever asked for its times
 
 
@@ -27,7 +28,8 @@ def _cells(study: Study) -> Iterator[str]:
             shown = f" ({listed(map(exact, np.unique(cases.x[rows, j])))})" * (not column.is_date)
             yield (
                 f"At {cases.places(rows)}, {column.name}{shown} lies far beyond its other values. "
-                "It stays, with little pull on the rest of the fit, but it may be a slip."
+                "It stays, with little pull on the rest of the fit, but it may be a slip. "
+                f"{IF_A_CODE}"
             )
         if len(column.levels or []) > MAX_LEVELS:
             yield f"Only the {MAX_LEVELS} commonest levels of {column.name} are told apart."
@@ -35,7 +37,7 @@ def _cells(study: Study) -> Iterator[str]:
         yield (
             f"At {cases.places([row])}, {cases.response} ({exact(cases.y[row])}) is far from what "
             "the other rows predict. The row stays, with little pull on the fit: one of its cells "
-            "may be a slip."
+            f"may be a slip. {IF_A_CODE}"
         )
 
 
@@ -67,6 +69,8 @@ def correlation(study: Study) -> Iterator[str]:
         yield (
             f"In order of {' and then '.join(names)}, the noise in neighbouring rows has a "
             f"correlation of about {noise.neighbours:.1f}. The tests allow for that."
+            + " If another column gives the order, name it in time= (--time)."
+            * ("time" not in study.cases.roles)
         )
     elif _follows_the_file(study):
         yield (

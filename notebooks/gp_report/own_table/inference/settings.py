@@ -4,9 +4,9 @@ import numpy as np
 
 from gp_helpers import Array
 
+from ...sampling import sample_rows
 from ..model.axes import Axis, Number
 from ..model.model import Model
-from ...sampling import sample_rows
 
 FEW_VALUES = 12  # a number with no more is quoted and drawn at its own values
 LOW_MIDDLE_HIGH = 0.1, 0.5, 0.9

@@ -3,17 +3,21 @@
 import numpy as np
 import pandas as pd
 
+from ...display.names import in_order, shortened
+from ...display.numerals import listed
 from ...display.outputs import Several, Text
 from ...display.pictures import Picture
-from ...display.style import LEVELS, breadth, panel, short, styled, wrapped
+from ...display.style import LEVELS, breadth, panel, styled, wrapped
 from ...sampling import sample_rows
 from ..inference.comparison import Comparison
 from .interaction import interaction_picture
-from .scales import MOST_LEVELS, Scale, band, response_name
+from .own_effects import draw_own_effects, largest_first
+from .scales import MOST_LEVELS, band, response_name
 from .sentences import held_out_outcomes
 from .slices import Slices
 
 INK, GREY = LEVELS[0], "0.5"
+THREE_WAY = "How any two of these interact depends on the third."
 
 
 def leading_pairs(result: Comparison) -> pd.DataFrame:
@@ -26,17 +30,21 @@ def ranked_pairs(result: Comparison) -> Picture | Several:
     pairs = leading_pairs(result)
     if pairs.empty:
         return Several()
-    ax = panel(1.0 + 0.42 * len(pairs), 4.4)
+    ax, inputs = panel(1.0 + 0.42 * len(pairs), 4.4), result.cases.inputs
     for row, pair in enumerate(pairs.itertuples()):
         colour = LEVELS[1] if pair.interacts else GREY
         ax.plot([pair.size_low, pair.size_high], [row, row], color=colour, lw=2, clip_on=False)
         ax.plot(pair.size, row, "o", color=colour, clip_on=False)
         names = (
-            short(a, max(20, 42 - breadth(b)))
+            shortened(inputs, max(20, 42 - breadth(b)))[inputs.index(a)]
             for a, b in [(pair.first, pair.second), (pair.second, pair.first)]
         )
         ax.annotate(
-            " × ".join(names), (0, row), (4, 7), textcoords="offset points", annotation_clip=False
+            in_order(" × ".join(names)),
+            (0, row),
+            (4, 7),
+            textcoords="offset points",
+            annotation_clip=False,
         )
     ax.set(xlim=(0, 1.05 * pairs.size_high.max() or 1), ylim=(len(pairs) - 0.6, -0.7), yticks=[])
     ax.set_xlabel(wrapped(f"size, in {response_name(result)}", 40))
@@ -57,46 +65,25 @@ def ranked_pairs(result: Comparison) -> Picture | Several:
 
 @styled
 def interactions(result: Comparison) -> Several:
-    """A sentence and a picture for each pair that interacts."""
+    """A sentence and a picture for each pair that interacts, and a picture for each triple."""
     shown = Several()
-    for pair in result.pairs[result.pairs.interacts].itertuples():
-        slices = Slices(result, pair.first, pair.second)
-        lead = f"{pair.first} and {pair.second}."
+    for names in result.interacting:
+        words = result.in_words(*names) if len(names) == 2 else THREE_WAY
         shown += (
-            Text((lead, slices.sentence(response_name(result)))),
-            interaction_picture(result, slices),
+            Text((f"{listed(names)}.", words)),
+            interaction_picture(result, Slices(result, *names)),
         )
     return shown
 
 
 @styled
 def own_effects(result: Comparison) -> Picture:
-    model, cases, drawn = result.study.findings.model, result.cases, []
-    scales = [Scale.of(result, name) for name in cases.inputs]
+    model, cases, scales = result.study.findings.model, result.cases, largest_first(result)
     height = 2.6 + 1.2 * max(scale.tick_height for scale in scales)
-    for scale in scales:
-        is_dots = scale.is_category or scale.distinct == 2
-        values = scale.commonest(MOST_LEVELS) if is_dots else scale.drawn_values()
-        x = np.zeros((len(values), len(scales)))
-        x[:, scale.j] = values
-        own = [term for term in model.terms if term.inputs == (scale.j,)]
-        mean, sd = model.predict(x, own), model.sd(x, own)
-        band(ax := panel(height), scale.places(values), mean, sd, INK, is_dots)
-        if not is_dots:
-            rug = scale.known[sample_rows(len(scale.known), 500)]
-            ax.vlines(rug, 0, 0.03, transform=ax.get_xaxis_transform(), color="0.3", lw=0.4)
-        ax.axhline(0, color="0.8", lw=0.8, zorder=0)
-        scale.put_along(ax)
-        # One scale needs one height, whatever room each panel's labels take.
+    draw_own_effects(result, scales, panels := [panel(height) for _ in scales])
+    for ax in panels:  # one scale needs one height, whatever room each panel's labels take
         ax.figure.set(layout_engine="none")
         ax.set_position((0.26, 1 - 1.7 / height, 0.68, 1.6 / height))
-        spread = model.predict(cases.x[sample_rows(len(cases.y), 500)], own).std()
-        drawn.append((spread, ax, np.r_[mean - 2.2 * np.median(sd), mean + 2.2 * np.median(sd)]))
-    drawn.sort(key=lambda one: -one[0])
-    heights = np.concatenate([one[2] for one in drawn])
-    margin = 0.08 * np.ptp(heights) or 1.0
-    for _, ax, _ in drawn:
-        ax.set_ylim(heights.min() - margin, heights.max() + margin)
     caption = (
         f"Each input's effect on {response_name(result)}, about its average, largest "
         "first and on one "
@@ -110,9 +97,7 @@ def own_effects(result: Comparison) -> Picture:
         caption += " The far values that the notes name are not drawn."
     if any(len(column.levels or []) > MOST_LEVELS for column in cases.columns):
         caption += " Only the commonest levels are drawn."
-    return Picture(
-        [one[1] for one in drawn], caption, f"Each input's own effect on {cases.response}."
-    )
+    return Picture(panels, caption, f"Each input's own effect on {cases.response}.")
 
 
 @styled

@@ -1,22 +1,21 @@
 """An input as its owner knows it: its values, level names and dates, in words and along an axis."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
-from matplotlib.ticker import MaxNLocator
 
 from gp_helpers import Array
 
-from ...display.numerals import exact
-from ...display.style import breadth, short, wrapped
+from ...display.names import shortened
+from ...display.style import breadth, wrapped
 from ...reading.variables import Column
 from ..inference.comparison import Comparison
+from ..inference.settings import FEW_VALUES
 from ..inference.verdict import scale_name
 
 MOST_LEVELS = 12  # along one axis
-FEW_VALUES = 12  # a number with no more is quoted and drawn at its own values
 
 
 @dataclass(frozen=True)
@@ -24,13 +23,15 @@ class Scale:
     j: int
     column: Column
     cases: Array  # NaN where it is missing, or so far out that it would crowd the rest
+    inputs: list[str]
+    shown: Array | None = None
 
     @classmethod
     def of(cls, result: Comparison, name: str) -> Scale:
         j = result.cases.inputs.index(name)
         cases, numbers = result.cases.x[:, j].copy(), result.study.data.gaps.numbers
         cases[numbers[j].far if j in numbers else []] = np.nan
-        return cls(j, result.cases.columns[j], cases)
+        return cls(j, result.cases.columns[j], cases, result.cases.inputs)
 
     @property
     def known(self) -> Array:
@@ -52,22 +53,20 @@ class Scale:
     def is_continuous(self) -> bool:
         return not self.is_category and self.distinct > FEW_VALUES
 
-    def commonest(self, count: int) -> Array:
+    @property
+    def levels(self) -> Array:
+        """Those that are drawn: by default the commonest."""
+        if self.shown is not None:
+            return self.shown
         values, counts = np.unique(self.known, return_counts=True)
-        return np.sort(values[np.argsort(-counts, kind="stable")[:count]])
+        return np.sort(values[np.argsort(-counts, kind="stable")[:MOST_LEVELS]])
 
-    def round_values(self) -> Array:
-        """Values for a sentence to quote: its own if they are few, else round ones."""
-        if not self.is_continuous:
-            return self.commonest(MOST_LEVELS)
-        low, high = np.quantile(self.known, [0.01, 0.99])
-        low, high = (low, high) if low < high else (self.known.min(), self.known.max())
-        ticks = np.asarray(MaxNLocator(50, steps=[1, 2, 5, 10]).tick_values(low, high))
-        return ticks[(low <= ticks) & (ticks <= high)]
+    def showing(self, levels: Array) -> Scale:
+        return replace(self, shown=levels)
 
     def drawn_values(self) -> Array:
         if self.is_category:
-            return self.commonest(MOST_LEVELS)
+            return self.levels
         return np.linspace(*self.limits, 150)
 
     @property
@@ -77,10 +76,18 @@ class Scale:
         low, high = np.quantile(self.known, [trim, 1 - trim])
         return (low, high) if low < high else (self.known.min(), self.known.max())
 
-    def label(self, value: float) -> str:
-        if self.column.levels is not None:
-            return self.column.levels[int(value)]
-        return str(np.datetime64(round(value), "D")) if self.column.is_date else exact(value)
+    def labels(self, values: Array, limit: float) -> list[str]:
+        return shortened(list(map(self.column.label, values)), limit)
+
+    def short_name(self, limit: float) -> str:
+        """Unlike that of any other input."""
+        return shortened(self.inputs, limit)[self.j]
+
+    @property
+    def title(self) -> str:
+        """On one line or two."""
+        labels = [wrapped(name, 28) for name in self.inputs]
+        return labels[self.j] if labels.count(labels[self.j]) == 1 else self.short_name(28)
 
     def places(self, values: Array) -> Array:
         """Where values lie along the axis; NaN for a level that is not drawn."""
@@ -95,23 +102,25 @@ class Scale:
         count = min(self.distinct, MOST_LEVELS)
         if not self.is_category or count <= 3:
             return 0.0
-        widest = max(breadth(self.label(value)) for value in self.drawn_values())
+        widest = max(breadth(self.column.label(value)) for value in self.drawn_values())
         return 0.06 * min(widest, 20) * (widest >= 30 / count)
 
     def put_along(self, ax: Axes) -> None:
-        ax.set_xlabel(wrapped(self.name, 30))
+        ax.set_xlabel(self.title)
         if not self.is_category:
             margin = 0.04 * np.ptp(self.limits)
             ax.set_xlim(self.limits[0] - margin, self.limits[1] + margin)
         if self.is_category:
-            names = [self.label(value) for value in self.drawn_values()]
+            count = len(self.levels)
             if self.tick_height:
-                ax.set_xticks(
-                    range(len(names)), [short(name, 20) for name in names], rotation=90, size=8.5
-                )
+                ax.set_xticks(range(count), self.labels(self.levels, 20), rotation=90, size=8.5)
             else:
-                ax.set_xticks(range(len(names)), [wrapped(name, 30 / len(names)) for name in names])
-            ax.set_xlim(-0.5, len(names) - 0.5)
+                names = [wrapped(self.column.label(level), 30 / count) for level in self.levels]
+                are_apart = len(set(names)) == count
+                ax.set_xticks(
+                    range(count), names if are_apart else self.labels(self.levels, 30 / count)
+                )
+            ax.set_xlim(-0.5, count - 0.5)
         elif self.column.is_date:  # Matplotlib too counts days from 1970
             ax.xaxis.set_major_locator(dates := AutoDateLocator(minticks=2, maxticks=5))
             ax.xaxis.set_major_formatter(ConciseDateFormatter(dates))

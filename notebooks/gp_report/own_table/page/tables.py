@@ -6,6 +6,7 @@ import pandas as pd
 from ...display.numerals import number, p_value, percent
 from ...display.outputs import Files, Several, Table
 from ..inference.comparison import Comparison
+from ..inference.selection import LEVEL
 from ..model.blend import BLEND
 from ..model.terms import Absence, Curve
 from .pictures import leading_pairs
@@ -17,8 +18,9 @@ def ranked_pairs(result: Comparison) -> Table | Several:
     if shown.empty:
         return Several()
     names = [" × ".join(row.dropna()) for _, row in shown[["first", "second", "third"]].iterrows()]
+    answers = np.select([shown.interacts, shown.p_value < LEVEL], ["yes", "perhaps"], "no sign")
     cells = {
-        "interacts": np.where(shown.interacts, "yes", "unclear"),
+        "interacts": answers,
         "adjusted p": [p_value(p).removeprefix("p ").removeprefix("= ") for p in shown.p_adjusted],
         "size": [number(size, 2) for size in shown["size"]],
         "95% interval": [
@@ -30,7 +32,9 @@ def ranked_pairs(result: Comparison) -> Table | Several:
         pd.DataFrame(cells, names),
         "The size is the interaction's root mean square over the rows, and the share "
         "is its part of "
-        "the fitted variance. The p-value is adjusted for how many were tested.",
+        "the fitted variance. The p-value is adjusted for how many were tested."
+        + ' "Perhaps" marks a pair that would pass without that.'
+        * ("perhaps" in answers),
     )
 
 
@@ -79,4 +83,25 @@ def hyperparameters(result: Comparison) -> Table:
 
 def files(result: Comparison) -> Files:
     predictions = result.held_out.rename_axis("line").reset_index()
-    return Files(results=result.table.reset_index(), pairs=result.pairs, predictions=predictions)
+    tables = {"results": result.table.reset_index(), "pairs": result.pairs}
+    tables |= {"triples": result.triples} if len(result.triples) else {}
+    return Files(**tables, effects=_effects(result), predictions=predictions)
+
+
+def _effects(result: Comparison) -> pd.DataFrame:
+    """Each input's effect; then, in each pair that interacts, each one's by the other."""
+    axes = zip(result.cases.inputs, result.study.data.axes, strict=True)
+    asked: list[list[str]] = [[name] for name, axis in axes if len(axis.values) > 1]
+    asked += [n for names in result.interacting if len(names) == 2 for n in (names, names[::-1])]
+    parts = []
+    for input, *by in asked:
+        found = result.effects(input, *by)
+        keys = [column.astype(str) for _, column in found.iloc[:, :-3].items()]
+        cells = {
+            "input": input,
+            "level": keys[-1] if len(keys) > len(by) else "",
+            "by": by[0] if by else "",
+            "by_value": keys[0] if by else "",
+        }
+        parts.append(found.iloc[:, -3:].assign(**cells)[[*cells, *found.columns[-3:]]])
+    return pd.concat(parts, ignore_index=True)
