@@ -8,7 +8,7 @@ PARTS = (
     "interfaces",
     "page_sliders",
     "exports",
-    "effects",
+    "effects", "command",
     "verdicts",
     "real_tables",
     "parts",

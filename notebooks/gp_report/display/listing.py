@@ -8,7 +8,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from .outputs import plain_html
+from .markup import plain_html
 
 
 def highlighted(source: str) -> str:

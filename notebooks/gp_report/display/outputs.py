@@ -8,12 +8,8 @@ import pandas as pd
 from IPython.display import display
 
 from .channels import EXPORTING, MARK
+from .markup import plain_html
 from .names import in_order
-
-
-def plain_html(html: str, tag: str = "div") -> str:
-    """These classes stop Jupyter from typesetting a name such as $x$."""
-    return f'<{tag} class="tex2jax_ignore mathjax_ignore">{html}</{tag}>'
 
 
 def safe(text: str) -> str:

@@ -4,7 +4,6 @@ import io
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 from IPython.display import display
 from matplotlib.axes import Axes
@@ -14,6 +13,7 @@ from matplotlib.text import Text
 from PIL import Image
 
 from .channels import MARK
+from .markup import data_url, encode
 from .outputs import show_caption
 from .ticks import spell_out_ticks
 
@@ -78,12 +78,3 @@ def _stitched(figures: list[Figure], columns: int) -> bytes:
         figure.savefig(file := io.BytesIO(), format="tiff", dpi=DPI)
         sheet.paste(Image.open(file), (width * (i % columns), height * (i // columns)))
     return encode(sheet.quantize(256, Image.Quantize.MAXCOVERAGE))  # a quarter of the size
-
-
-def encode(image: Image.Image, format: str = "png", **options: Any) -> bytes:
-    image.save(file := io.BytesIO(), format, **options)
-    return file.getvalue()
-
-
-def data_url(image: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{b64encode(image).decode()}"

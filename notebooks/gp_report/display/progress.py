@@ -2,12 +2,17 @@
 
 import io
 import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from tqdm import tqdm
 lazy from IPython.display import DisplayHandle
 
 from .channels import MARK
+
+_is_inside_another = ContextVar("is_inside_another", default=False)
 
 
 class _InCell(io.TextIOBase):
@@ -23,11 +28,29 @@ class _InCell(io.TextIOBase):
         return len(text)
 
 
-def progress(total: int, task: str) -> tqdm:
-    """A bar that appears only if the work lasts."""
+@contextmanager
+def progress(task: str, total: int | None = None) -> Iterator[Callable[[], Any]]:
+    """Gives a function to call after each step. A bar appears only if the work lasts."""
     ipython = sys.modules.get("IPython")
     in_kernel = ipython and hasattr(ipython.get_ipython(), "kernel")
-    stream = _InCell() if in_kernel else sys.stderr
-    layout = "{desc} {bar:24} {n}/{total} [{elapsed}]"
-    pace = {"delay": 1, "mininterval": 0.5}
-    return tqdm(total=total, desc=task, file=stream, leave=False, bar_format=layout, **pace)
+    options = {
+        "file": _InCell() if in_kernel else sys.stderr,
+        "bar_format": "{desc} {bar:24} {n}/{total} [{elapsed}]"
+        if total
+        else "{desc}: step {n} [{elapsed}]",
+        "disable": _is_inside_another.get(),
+    }
+    pace = {"delay": 1, "mininterval": 0.5, "miniters": 1}
+    with (
+        _is_inside_another.set(True),
+        tqdm(total=total, desc=task, leave=False, **options, **pace) as bar,
+    ):
+        yield bar.update
+
+
+def each[T](items: Collection[T], task: str) -> Iterator[T]:
+    """The items, with a bar that shows how many have been begun."""
+    with progress(task, len(items)) as advance:
+        for item in items:
+            advance()
+            yield item

@@ -8,8 +8,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from ..display.channels import MARK
-from ..display.outputs import plain_html
-from ..display.pictures import data_url, encode
+from ..display.markup import data_url, encode, plain_html
 
 
 def as_figures(outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from bs4 import BeautifulSoup
 
-from ..display.pictures import data_url
+from ..display.markup import data_url
 
 
 def embed(page: BeautifulSoup, folder: Path, confined: bool) -> Iterator[str]:

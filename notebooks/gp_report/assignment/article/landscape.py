@@ -13,8 +13,9 @@ from matplotlib.ticker import NullLocator
 from gp_helpers import FLOOR, Array, climb
 
 from ...display.channels import MARK
+from ...display.markup import plain_html
 from ...display.numerals import decimals, number
-from ...display.outputs import Text, plain_html, show_caption
+from ...display.outputs import Text, show_caption
 from ...display.pictures import Picture
 from ...display.style import HEIGHTS, panel, short, styled
 from ...display.ticks import tick_label

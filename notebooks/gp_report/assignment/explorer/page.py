@@ -12,9 +12,8 @@ import numpy as np
 
 import gp_helpers
 
+from ...display.markup import data_url, encode, plain_html
 from ...display.numerals import number
-from ...display.outputs import plain_html
-from ...display.pictures import data_url, encode
 from .curve import LAYOUT, curve
 from .sweeps import Sweeps
 

@@ -10,8 +10,7 @@ import ipywidgets as widgets
 import numpy as np
 from IPython import get_ipython
 
-from ...display.outputs import plain_html
-from ...display.pictures import encode
+from ...display.markup import encode, plain_html
 from ...display.style import breadth
 from ..fitting.fits import Fit
 from .sweeps import Sweeps

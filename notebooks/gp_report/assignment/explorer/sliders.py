@@ -15,9 +15,8 @@ from PIL import Image
 from gp_helpers import Array, _checked_test, as_cases, gp_find_hypers
 
 from ...display.channels import EXPORTING, MARK
+from ...display.markup import encode, plain_html
 from ...display.numerals import listed
-from ...display.outputs import plain_html
-from ...display.pictures import encode
 from ...display.plane import Plane
 from ...display.style import levels_for
 from ..accelerated.covariances import accelerated

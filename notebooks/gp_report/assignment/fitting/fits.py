@@ -111,16 +111,26 @@ class Fit:
         return values, scale * (mean - weights @ mean), scale * np.sqrt(variance.clip(0))
 
 
-def fit_gp(name: str, x: Array, y: Array, scaling: Scaling, starts: Sequence[Array] = ()) -> Fit:
-    """The best of several starts, finished on all the cases or as many as the budgets allow."""
+def fit_gp(
+    name: str,
+    x: Array,
+    y: Array,
+    scaling: Scaling,
+    starts: Sequence[Array] = (),
+    budget: float = np.inf,
+) -> Fit:
+    """The best of several starts, finished on all the cases or as many as the budgets allow.
+
+    The last climb stops once it has cost `budget` seconds.
+    """
     cov, u, v = accelerated(COVARIANCES[name]), scaling.x(x), scaling.y(y)
 
-    def affordable(hypers: Array, budget: float) -> Routes:
+    def affordable(hypers: Array, step: float) -> Routes:
         count = len(y)
         while True:
             rows = sample_rows(len(y), count)
-            routes = Routes(cov.terms(x.shape[1]), u[rows], v[rows], patience=10 * budget)
-            if routes.cost(hypers) <= budget:
+            routes = Routes(cov.terms(x.shape[1]), u[rows], v[rows], patience=10 * step)
+            if routes.cost(hypers) <= step:
                 return routes
             count = int(0.75 * count)
 
@@ -128,6 +138,15 @@ def fit_gp(name: str, x: Array, y: Array, scaling: Scaling, starts: Sequence[Arr
     routes = affordable(start, SEARCH_BUDGET)
     # Costly searches stop once a step gains about a hundredth of a nat.
     ftol = 1e-2 / len(routes.y) if routes.cost(start) > SEARCH_BUDGET / 5 else 1e-9
-    hypers = climb(routes.log_prob_and_gradient, start, ftol)[1]
+
+    def objective(hypers: Array) -> tuple[float, Array]:
+        nonlocal budget
+        if budget < 0:
+            raise MemoryError  # which ends the climb at its best point
+        found = routes.log_prob_and_gradient(hypers)
+        budget -= routes.cost(hypers)
+        return found
+
+    hypers = climb(objective, start, ftol).hypers
     rows = sample_rows(len(y), len(affordable(hypers, STEP_BUDGET).y))
     return Fit(name, x[rows], y[rows], hypers, scaling)

@@ -11,10 +11,12 @@ from ...assignment.fitting.scaling import Scaling
 from ...assignment.fitting.scores import Scores
 from ...assignment.fitting.spline import Spline
 from ...reading.cases import Cases
-from ...sampling import sample_cases
+from ...sampling import sample_cases, sample_rows
+from ...threads import side_by_side
 from ..model.response import Response
 
 MOST_CASES = 100_000  # where weights make them more than the rows
+CLIMB_BUDGET = 1.0  # seconds: fifty of the costliest steps that a search should need
 
 
 class Baselines:
@@ -24,7 +26,8 @@ class Baselines:
     They take no weights, so a row is repeated for each case. Given an exposure, they fit the rate.
     """
 
-    def __init__(self, cases: Cases, response: Response) -> None:
+    def __init__(self, cases: Cases, response: Response, tuned: Baselines | None = None) -> None:
+        """The GPs take their hyperparameters from `tuned`, if it is given."""
         cases = cases.subset(cases.shuffled(cases.count))
         counts = response.modelled(cases.y, cases.roles)[2].astype(int)
         cases = cases.subset(sample_cases(counts, max(MOST_CASES, len(counts))))
@@ -40,7 +43,15 @@ class Baselines:
         # Several starts for each of many inputs would take minutes.
         starts = [] if p <= 3 else [np.r_[0.5, 0.5, np.full(p, np.sqrt(p))]]
         names = [ADDITIVE, NON_ADDITIVE] if p > 1 else [ADDITIVE]  # with one input they are one
-        self.fits = {name: fit_gp(name, x, y, scaling, starts) for name in names}
+
+        def fit(name: str) -> Fit:
+            if tuned is None:
+                return fit_gp(name, x, y, scaling, starts, CLIMB_BUDGET)
+            like = tuned.fits[name]
+            rows = sample_rows(len(y), len(like.y))
+            return Fit(name, x[rows], y[rows], like.scaled_hypers, like.scaling)
+
+        self.fits: dict[str, Fit] = dict(zip(names, side_by_side(fit, names), strict=True))
         self.spline = Spline(x, y)
 
     def _numbers(self, x: Array) -> Array:
@@ -52,7 +63,8 @@ class Baselines:
     def predict(self, cases: Cases) -> dict[str, Array]:
         models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
         x, exposure = self._numbers(cases.x), cases.roles.get("exposure", 1)
-        return {name: exposure * model.predict(x) for name, model in models.items()}
+        means = side_by_side(lambda model: exposure * model.predict(x), models.values())
+        return dict(zip(models, means, strict=True))
 
     def table(self, scores: Scores, inputs: list[str]) -> pd.DataFrame:
         return results_table(scores, self.fits, inputs)

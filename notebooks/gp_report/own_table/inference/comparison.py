@@ -16,7 +16,7 @@ from .baselines import Baselines, Scores
 from .contrast import Contrast, in_words, surest_contrast
 from .effect_tables import effects_table, means_table, places_of
 from .effects import Effects
-from .held_out import clusters_of, cross_validate
+from .held_out import can_keep_hyperparameters, clusters_of, cross_validate, leave_one_out
 from .notes import notes
 from .pairs import interaction_table
 from .selection import LEVEL
@@ -116,6 +116,11 @@ class Comparison:
         with one_blas_thread():
             return self.chosen.interval(self.cases.inputs_of(x, "x"), level, sizes)
 
+    @property
+    def leaves_one_out(self) -> bool:
+        """Whether the held-out errors come from the one fit, and not from a fit to each fold."""
+        return self.test is None and can_keep_hyperparameters(self.study)
+
     @cached_property
     def held_out(self) -> pd.DataFrame:
         """Each test row's prediction and 95% interval; without any, each row's from other folds."""
@@ -129,6 +134,9 @@ class Comparison:
         with one_blas_thread():
             if self.test:
                 columns = limits(self.study, self.test)
+            elif self.leaves_one_out:
+                exposure = np.c_[self.study.cases.roles.get("exposure", [1])]
+                columns = leave_one_out(self.study, 1 - LEVEL) * exposure
             else:
                 columns = cross_validate(
                     self.study, lambda some, rows: limits(Study(some, response), rows)
@@ -159,8 +167,9 @@ class Comparison:
             if self.test:
                 columns = means(self.baselines, self.test)
             else:
+                tuned = self.baselines if self.leaves_one_out else None
                 columns = cross_validate(
-                    self.study, lambda some, rows: means(Baselines(some, response), rows)
+                    self.study, lambda some, rows: means(Baselines(some, response, tuned), rows)
                 )
         names = self.baselines.predict(rows.subset(np.arange(1)))
         predicted = dict(zip(names, columns.T, strict=True))

@@ -43,7 +43,7 @@ def _surest(effects: Effects, j: int, by: int) -> Contrast | None:
     means, is_number = found.values.reshape(shape), isinstance(axes[j], Number)
     errors = np.sqrt(model.posterior.noise) * model.posterior.whitened(found.gradients)
     errors = errors.T.reshape(*shape, -1)
-    x = effects.x
+    x = model.data.x
     has_data = members(axes[by], x[:, by], settings) @ members(axes[j], x[:, j], values).T
 
     def turns(k: int, s: int, t: int) -> bool:

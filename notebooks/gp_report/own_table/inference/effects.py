@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 
 from gp_helpers import Array
 
-from ..model.averages import Averages, averages
+from ..model.averages import Averager, Averages
 from ..model.axes import Number
 from ..model.likelihoods import LOG, LOG_ODDS, LogNormal
 from ..model.model import Model
@@ -34,7 +34,7 @@ class Estimates(NamedTuple):
 
 class Effects:
     def __init__(self, study: Study) -> None:
-        self.study, self.x = study, study.data.x
+        self.study, self._average = study, Averager()
         self._models: dict[tuple[int, ...], Model] = {}
 
     @cached_property
@@ -58,8 +58,7 @@ class Effects:
         """Means at each value of input j, for the first setting of `by`, then the next."""
         chosen = {j: np.tile(values, len(settings))}
         chosen |= {} if by is None else {by: np.repeat(settings, len(values))}
-        counts = self.study.counts
-        return averages(self.model(j, by), self.x, counts / counts.sum(), chosen)
+        return self._average(self.model(j, by), chosen)
 
     def means(self, j: int, values: Array, by: int | None, settings: Array) -> Estimates:
         model, found = self.model(j, by), self.grid(j, values, by, settings)
@@ -90,16 +89,8 @@ class Effects:
         return Estimates(*(self.unit(model) * a.reshape(len(settings), -1)[:, 1:] for a in limits))
 
     def slopes(self, j: int, by: int | None, settings: Array) -> Estimates:
-        """A row's slope is that between the input's nearest other values, below and above."""
-        model, axis = self.model(j, by), self.study.data.axes[j]
-        known = ~np.isnan(self.x[:, j])
-        below, above, counts = self.x[known], self.x[known], self.study.counts[known]
-        below[:, j], above[:, j] = (
-            axis.values.take(axis.codes[known] + step, mode="clip") for step in (-1, 1)
-        )
-        weights = counts / counts.sum() / (above - below)[:, j]
-        chosen = {} if by is None else {by: settings}
-        found = averages(model, np.vstack([above, below]), np.r_[weights, -weights], chosen)
+        model = self.model(j, by)
+        found = self._average(model, {} if by is None else {by: settings}, slope=j)
         reach = self._margins(model, found, self._varies_within_groups(j))
         limits = found.values, found.values - reach, found.values + reach
         return Estimates(*(self.unit(model) * a[:, None] for a in limits))

@@ -1,4 +1,4 @@
-"""Cross-validation that keeps together the rows whose noise is alike."""
+"""Predictions of rows that the fit has not seen. Folds keep together rows whose noise is alike."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +14,31 @@ from .study import Study
 
 FOLDS = 5
 RUNS = 20  # of consecutive times: enough for a standard error, as in the method of batch means
+# Tuning h hyperparameters on the n rows that are scored flatters the error by 2 h / n at most
+# (Akaike, 1970). Priors make that far less: the benchmark's `left_out` part measures it.
+ROWS_A_HYPER = 50
+MANY_ROWS = 2000  # with fewer, refitting everything takes only seconds
+
+
+def can_keep_hyperparameters(study: Study) -> bool:
+    """Whether the rows are independent, and so many that no one of them sways the tuning."""
+    if len(study.rows) < MANY_ROWS or clusters_of(study, study.cases) is not None:
+        return False
+    hypers = max(len(member.model.start) for member in study.predictor.blend.members)
+    return len(study.rows) >= ROWS_A_HYPER * hypers
+
+
+def leave_one_out(study: Study, level: float) -> Array:
+    """Columns of each row's prediction and limits. A copy has its original's."""
+    cases, columns = study.cases, np.column_stack(study.predictor.left_out(level))
+    places = np.full(cases.originals.max() + 1, -1)
+    places[cases.originals[study.rows]] = np.arange(len(study.rows))
+    places = places[cases.originals]
+    columns, unused = columns[places], cases.x[places < 0]
+    if len(unused):  # rows with no weight, which the fit never saw
+        columns[places < 0, 0] = study.predictor.predict(unused)
+        columns[places < 0, 1:] = study.predictor.interval(unused, level)
+    return columns
 
 
 def clusters_of(study: Study, cases: Cases) -> Codes | None:
@@ -57,11 +82,11 @@ def cross_validate(study: Study, predict: Callable[[Cases, Cases], Array]) -> Ar
     if not study.response.has_trials and weights.max() > 1 and clusters_of(study, cases) is None:
         # The identical cases that one row stands for are dealt round the folds, as rows are.
         held = (weights[:, None] + FOLDS - 1 - (np.arange(FOLDS) - fold[:, None]) % FOLDS) // FOLDS
-    with progress(len(np.unique(fold)), "Cross-validating") as bar:
+    with progress("Cross-validating", len(np.unique(fold))) as advance:
         for number in np.unique(fold):
             left = weights - held[:, number]
             roles = cases.roles | ({"weights": left} if "weights" in cases.roles else {})
             training = replace(cases, roles=roles).subset(left > 0)
             parts.append(predict(training, cases.subset(fold == number)))
-            bar.update()
+            advance()
     return np.concatenate(parts)[np.argsort(np.argsort(fold, kind="stable"))]

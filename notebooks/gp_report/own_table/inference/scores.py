@@ -5,68 +5,20 @@ the score is Z P y and the information is Z P Z'. Z P is Z net of what the model
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, reduce
-from itertools import compress, groupby
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from gp_helpers import Array
 
-from ..model.axes import Codes
 from ..model.model import Model
 from ..model.posterior import Posterior
 from ..model.terms import Term
+from .products import Products, Sample
 
 FLAT = 1e4  # a prior variance, over the response's, that shrinks nothing
-AT_A_TIME = 1500  # features in one pass over the rows, to bound the memory
-SAMPLED_ROWS = 5000
-
-
-class Products(NamedTuple):
-    """A term's whitened features, k of them, multiplied by everything that a test needs."""
-
-    term: Term
-    cross: Array  # (k, 1 + the model's features): with the response, then with those
-    gram: Array  # (k, k): with each other
-    features: Array  # (k, m), at the sampled rows
-
-
-class Sample:
-    """Some of a model's rows, whose residuals are looked at one by one. If they are few, all."""
-
-    def __init__(self, model: Model) -> None:
-        self.model, self.design = model, replace(model.design, most_rows=SAMPLED_ROWS)
-        self.rows: Codes = np.concatenate(self.design.blocks)
-        self.values = np.hstack(list(self.design.each_block(model.terms, lambda F: F)))
-        self.linear = np.concatenate([term.linear for term in model.terms])
-
-    def products(self, terms: Sequence[Term]) -> Iterator[Products]:
-        """They are over all the model's rows."""
-        passes = np.cumsum([len(term) for term in terms]) // AT_A_TIME
-        for number in np.unique(passes):
-            yield from self._one_pass(list(compress(terms, passes == number)))
-
-    def _one_pass(self, terms: list[Term]) -> Iterator[Products]:
-        model, edges = self.model, np.cumsum([len(term) for term in terms])[:-1]
-        own = len(model.gram)
-        needed = np.append(0, 1 + np.union1d(model.posterior.active, np.flatnonzero(self.linear)))
-
-        def sums(F: Array, Z: Array) -> list[Array]:
-            return [Z @ F[needed].T, *(z @ z.T for z in np.split(Z, edges))]
-
-        sampled = np.hstack(list(self.design.each_block(terms, lambda F: F[1:])))
-        if len(self.rows) == len(model.design.y):
-            some, *grams = sums(self.values, sampled)
-        else:
-            blocks = model.design.each_block([*model.terms, *terms], lambda F: sums(F, F[own:]))
-            some, *grams = reduce(lambda a, b: list(map(np.add, a, b, strict=True)), blocks)
-        cross = np.zeros((len(some), own))
-        cross[:, needed] = some
-        return map(
-            Products, terms, np.split(cross, edges), grams, np.split(sampled, edges), strict=True
-        )
 
 
 class Null:

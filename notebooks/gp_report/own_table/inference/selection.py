@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import batched
 
 import numpy as np
 
+from ...threads import side_by_side
 from ..model.model import Model
 from ..model.terms import interaction
 from .candidates import Candidate
 from .evidence import Evidence
-from .scores import scores_of
+from .scores import Score, scores_of
 from .significance import combined_test
 
 LEVEL = 0.05
@@ -18,6 +20,8 @@ TRIPLES_PENALTY = 20  # the triples together get a twentieth of the pairs' level
 OCCAMS_WINDOW = 20  # accounts within this factor of the best are kept (Madigan and Raftery, 1994)
 MOST_TERMS = 24  # a step costs the cube of the number of features
 ROUNDS, AT_A_TIME = 5, 3  # of adding pairs to predict with
+WORTH_THREADS = 1e6  # rows times features: with less, a test's time goes on Python
+TESTS_AT_A_TIME = 16  # to bound the memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +37,22 @@ class Test:
 
 
 def run_tests(model: Model, terms: Iterable[Candidate | Test]) -> list[Test]:
-    tests = []
-    for score in scores_of(model, [t.candidate if isinstance(t, Test) else t for t in terms]):
+    def test(score: Score) -> Test:
         candidate = score.term
         assert isinstance(candidate, Candidate)
         p_value, noise = combined_test(score, candidate)
         noise = model.posterior.noise if np.isnan(noise) else noise
         evidence = Evidence.of(score, list(candidate.smooth), candidate.shares, noise)
-        tests.append(Test(candidate, p_value, noise, evidence))
-    return tests
+        return Test(candidate, p_value, noise, evidence)
+
+    scores = scores_of(model, [t.candidate if isinstance(t, Test) else t for t in terms])
+    if len(model.counts) * len(model.gram) < WORTH_THREADS:
+        return list(map(test, scores))
+    return [
+        one
+        for some in batched(scores, TESTS_AT_A_TIME, strict=False)
+        for one in side_by_side(test, some)
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +92,9 @@ def screen(additive: Model, candidates: list[Candidate]) -> Findings:
     return Findings(additive, first, first, [])
 
 
-def find_interactions(start: Findings, refit_noise: Callable[[Model], Model]) -> Findings:
+def find_interactions(
+    start: Findings, refit_noise: Callable[[Model], Model], advance: Callable[[], object]
+) -> Findings:
     """Stepwise selection: add terms while any passes, and drop any that the others then explain."""
     model, outside, rivals = start.model, start.first, {}
     inside: list[Test] = []
@@ -92,6 +105,7 @@ def find_interactions(start: Findings, refit_noise: Callable[[Model], Model]) ->
             model, inside = model.plus([interaction(best.inputs, model.data.axes)]), [*inside, best]
             passing = list(filter(start.passes, run_tests(model, others)))
             rivals[best.inputs] = [t for t in _without(others, passing) if _is_as_good(t, best)]
+            advance()
         model = refit_noise(model)
         inside = _beside_each_other(model, inside, start)
         while failing := [test for test in inside if not start.passes(test)]:
@@ -99,6 +113,7 @@ def find_interactions(start: Findings, refit_noise: Callable[[Model], Model]) ->
             model = model.less(next(t for t in model.interactions if t.inputs == worst.inputs))
             inside = _beside_each_other(model, _without(inside, [worst]), start)
             dropped.append(worst)
+            advance()
         outside = run_tests(model, _without(start.first, inside + dropped))
 
     alike = [

@@ -1,10 +1,12 @@
 """All the fitting behind one answer: cases go in; findings and a model that predicts come out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
 
+from ...display.progress import progress
 from ...reading.cases import Cases
 from ...threads import one_blas_thread, side_by_side
 from ..model.axes import Axis, Category, Codes, Number
@@ -48,9 +50,10 @@ class Study:
         is_counted = response.has_sizes and are_whole(y * sizes)
         self.data = Data(Gaps(axes, used.x, self.counts), y, sizes, is_counted)
         self.pairs = pairs_of(axes)
-        with one_blas_thread():
+        with one_blas_thread(), progress("Testing for interactions") as advance:
             self.additive = self._additive(response.likelihood)
-            self.findings = self._findings(self.additive)
+            advance()
+            self.findings = self._findings(self.additive, advance)
 
     def _additive(self, likelihood: Likelihood) -> Additive:
         used, ones = self.used, np.ones(len(self.rows))
@@ -66,13 +69,14 @@ class Study:
         model, timeline = with_timeline(model, offered, fuller, is_given)
         return Additive(with_spread(model, outliers, fuller), outliers, timeline)
 
-    def _findings(self, additive: Additive) -> Findings:
+    def _findings(self, additive: Additive, advance: Callable[[], object]) -> Findings:
         axes = self.data.axes
         candidates = (
             self.pairs + triples_of(axes) if self.wanted is None else pairs_of(axes, self.wanted)
         )
         start = screen(additive.model, candidates)
-        return find_interactions(start, partial(with_spread, outliers=additive.outliers))
+        advance()
+        return find_interactions(start, partial(with_spread, outliers=additive.outliers), advance)
 
     @cached_property
     def linked(self) -> Additive | None:
@@ -113,11 +117,11 @@ class Study:
 
     @cached_property
     def predictor(self) -> Predictor:
-        starts = [self.findings.model]
-        if self.linked:
-            starts.insert(0, self.linked.model)
         # With groups, a pair could be paid for fitting the groups' own quirks.
         pairs = [] if "group" in self.cases.roles else self.pairs
-        with one_blas_thread():
-            models = list(side_by_side(partial(grow, pairs=pairs), starts))
+        with one_blas_thread(), progress("Fitting the blend", 3) as advance:
+            starts = [self.linked.model] if self.linked else []
+            advance()
+            models = list(side_by_side(partial(grow, pairs=pairs), [*starts, self.findings.model]))
+            advance()
             return Predictor(models, (self.linked or self.additive).outliers.rows, self.response)

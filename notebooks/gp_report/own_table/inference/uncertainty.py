@@ -7,7 +7,7 @@ from gp_helpers import Array
 
 from ..model.likelihoods import Bernoulli
 from ..model.model import LEAST_KEPT, Model
-from .scores import Sample
+from .products import Sample
 from .selection import LEVEL
 from .significance import FEW_CLUSTERS
 

@@ -3,6 +3,8 @@
 All are centred on the training rows, so a product of two inputs' features is interaction.
 """
 
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,6 +46,14 @@ class Axis:
     def features(self, values: Array) -> Array:
         """The table's columns for any values (m,)."""
         raise NotImplementedError
+
+    @cached_property
+    def _by_value(self) -> Array:
+        return np.ascontiguousarray(self.table.T)
+
+    def at(self, codes: Codes) -> Array:
+        """Those columns of the table. Gathering whole rows of its transpose is quicker."""
+        return np.ascontiguousarray(self._by_value[codes].T)
 
     def linear(self, values: Array) -> Array:
         """Just its rows `line` and `absence`, which can be much quicker to work out."""

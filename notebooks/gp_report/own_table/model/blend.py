@@ -51,6 +51,11 @@ class Member:
     def predict(self, x: Array) -> Array:
         return self._mean((self.joint or self.model).predict(x))
 
+    def all_left_out(self) -> Array:
+        return self._mean(
+            self.joint.all_left_out() if self.joint else self.model.left_out(np.s_[:])
+        )
+
 
 def _optimism(model: Model) -> float:
     """How far left-out errors understate a model whose terms were picked on the same rows.
@@ -85,6 +90,10 @@ class Blend:
     def predict_with_disagreement(self, x: Array) -> tuple[Array, Array]:
         """The weighted mean (m,) of the members' predictions, and their weighted variance."""
         return self._mixed([member.predict(x) for member in self.members])
+
+    def all_left_out(self) -> tuple[Array, Array]:
+        """The same at each row of the table, had one case there been left out."""
+        return self._mixed([member.all_left_out() for member in self.members])
 
     def _mixed(self, means: list[Array]) -> tuple[Array, Array]:
         weights = np.array(list(self.weights.values()))

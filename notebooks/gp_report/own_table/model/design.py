@@ -1,6 +1,6 @@
 """The training rows, and the one way to pass over them: as whitened features, a block at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from ...threads import side_by_side
 from .axes import Codes
 from .gaps import Gaps
 from .noise import Noise
-from .terms import Term, stacked
+from .terms import Term, inputs_of, stacked
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +40,27 @@ class Design:
     def log_jacobian(self) -> float:
         return sum(self.noise.whiten(np.zeros((1, len(rows))), rows) for rows in self.blocks)
 
-    def tables(self, rows: Codes) -> list[Array]:
-        tables = [axis.table.take(axis.codes[rows], axis=1) for axis in self.gaps.axes]
+    @cached_property
+    def products(self) -> dict[tuple, Array]:
+        """For the tests to keep their inner products in, since those go with this noise."""
+        return {}
+
+    def tables(self, rows: Codes, inputs: Collection[int] | None = None) -> list[Array]:
+        """Each input's features at these rows. If `inputs` are given, the others' are empty."""
+        tables = [
+            axis.at(axis.codes[rows]) if inputs is None or j in inputs else np.zeros((0, len(rows)))
+            for j, axis in enumerate(self.gaps.axes)
+        ]
         for j, missing, chances in self.gaps.of(self.gaps.x[rows]) if self.gaps.any else ():
-            tables[j][:, missing] += self.gaps.tables[j] @ chances
+            if len(tables[j]):
+                tables[j][:, missing] += self.gaps.tables[j] @ chances
         return tables
 
     def each_block[T](self, terms: Sequence[Term], work: Callable[[Array], T]) -> Iterator[T]:
         """`work` on each block's whitened [y, features], which are rows (1 + k, m)."""
 
         def block(rows: Codes) -> T:
-            values = stacked([_Response(self.y[rows]), *terms], self.tables(rows))
+            values = stacked([_Response(self.y[rows]), *terms], self.tables(rows, inputs_of(terms)))
             self.noise.whiten(values, rows)
             return work(values)
 

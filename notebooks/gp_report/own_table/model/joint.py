@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 from gp_helpers import Array
 
 from ...gaussian import Gaussian, diagonal, pack
+from ...threads import side_by_side
 from .axes import Axis, Codes, Number
 from .model import Model
 from .noise import BLOCK
@@ -110,7 +111,7 @@ class JointGP:
             return Expert(points[own], gaussian.weights, weight * trend[:, own] @ gaussian.weights)
 
         self.experts = fit(np.arange(len(y)))
-        self.left_out = model.working[rows] - self.scale * errors
+        self.rows, self.left_out = rows, model.working[rows] - self.scale * errors
 
     def _level(self, x: Array) -> Array | float:
         far = [term for term in self.model.terms if isinstance(term, FarLines)]
@@ -145,11 +146,20 @@ class JointGP:
         return means
 
     def predict(self, x: Array) -> Array:
-        means = [
-            self._means(self.experts, self._points(block), self.model.lines(block))
-            for block in np.array_split(x, 1 + len(x) // BLOCK)
-        ]
-        return self._level(x) + self.scale * np.concatenate(means)
+        means = side_by_side(
+            lambda block: self._means(self.experts, self._points(block), self.model.lines(block)),
+            np.array_split(x, 1 + len(x) // BLOCK),
+        )
+        return self._level(x) + self.scale * np.concatenate([*means])
+
+    def all_left_out(self) -> Array:
+        """The fit at every row of the table, without one case there. Many rows it never saw."""
+        fits = np.zeros(len(self.model.data.y))
+        unseen = np.setdiff1d(np.arange(len(fits)), self.rows)
+        fits[self.rows] = self.left_out
+        if len(unseen):
+            fits[unseen] = self.predict(self.model.data.x[unseen])
+        return fits
 
 
 def _cut(points: Array) -> tuple[int, float] | None:

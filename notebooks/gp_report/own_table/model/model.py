@@ -186,15 +186,20 @@ class Model:
     def leverages(self, rows: Codes) -> Array:
         """How far one case at each of these rows pulls the fit towards itself."""
         blocks = np.array_split(rows, 1 + len(rows) // BLOCK)
-        pulls = [
-            self.posterior.leverages(stacked(self.terms, self.design.tables(b))) for b in blocks
-        ]
-        return np.concatenate(pulls) / self.design.noise.sds[rows] ** 2
+        pulls = side_by_side(
+            lambda block: self.posterior.leverages(stacked(self.terms, self.design.tables(block))),
+            blocks,
+        )
+        return np.concatenate([*pulls]) / self.design.noise.sds[rows] ** 2
+
+    @cached_property
+    def all_leverages(self) -> Array:
+        return self.leverages(np.arange(len(self.data.y)))
 
     @cached_property
     def residuals(self) -> Array:
         """Of the working response, each scaled to the noise that it would have were that even."""
-        kept = 1 - self.leverages(np.arange(len(self.data.y)))
+        kept = 1 - self.all_leverages
         weights = self.noise.sds / self.design.noise.sds
         return weights * (self.working - self.fitted) / np.sqrt(kept.clip(min=LEAST_KEPT))
 
@@ -204,20 +209,19 @@ class Model:
         counts[but] = 0
         return sample_cases(counts, SAMPLED_CASES)
 
-    def left_out(self, rows: Codes) -> Array:
+    def left_out(self, rows: Codes | slice) -> Array:
         """The fit at each of these rows, had one case there been left out (R&W 5.12)."""
-        kept = (1 - self.leverages(rows)).clip(min=LEAST_KEPT)
+        pulls = self.all_leverages[rows] if isinstance(rows, slice) else self.leverages(rows)
+        kept = (1 - pulls).clip(min=LEAST_KEPT)
         return self.working[rows] - (self.working - self.fitted)[rows] / kept
 
     def _features(self, x: Array, terms: Collection[Term] | None) -> Iterator[Array]:
         wanted = self.features_of(self.terms if terms is None else terms)[:, None]
         for block in np.array_split(x, 1 + len(x) // BLOCK):
-            yield stacked(self.terms, self.tables(block)) * wanted
+            yield stacked(self.terms, self._tables(block)) * wanted
 
-    def tables(self, x: Array, ones_for: Collection[int] = ()) -> list[Array]:
-        """Each input's features at x; or ones, which leave it out of a product."""
-        tables = self.data.gaps.averaged(x, lambda axis, values: axis.features(values))
-        return [np.ones_like(table) if j in ones_for else table for j, table in enumerate(tables)]
+    def _tables(self, x: Array) -> list[Array]:
+        return self.data.gaps.averaged(x, lambda axis, values: axis.features(values))
 
     @property
     def coefficients(self) -> Array:
@@ -270,7 +274,7 @@ class Model:
         incomplete = np.flatnonzero(np.isnan(x).any(1))
         weights = self.coefficients
         for block in np.array_split(incomplete, 1 + len(incomplete) // BLOCK):
-            tables = self.tables(x[block]) if len(block) else []
+            tables = self._tables(x[block]) if len(block) else []
             for j, rows, chances in gaps.of(x[block]):
                 sums = np.zeros(chances.shape)
                 for term in (term for term in self.terms if j in term.inputs):

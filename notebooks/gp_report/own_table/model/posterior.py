@@ -7,10 +7,11 @@ here depends on the number of rows.
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import LinAlgError, blas, cho_solve, lapack
+from scipy.linalg import LinAlgError, cho_solve, lapack
 
 from gp_helpers import Array
 
+BAND = 96  # rows
 ROUNDING = 1e-13  # a relative error in a Gram matrix, which must not make it indefinite
 NEGLIGIBLE = 0.05  # a feature is dropped if, over all the rows, it adds this share of the noise
 
@@ -54,10 +55,16 @@ class Posterior:
         return 1 - (self.root**2).sum(0) / self.scales**2
 
     def whitened(self, features: Array) -> Array:
-        """R times the active ones among these features (k, m)."""
-        return blas.dtrmm(
-            1.0, self.root, features[self.active].T, side=1, lower=1, trans_a=1, overwrite_b=1
-        ).T
+        """R times the active ones among these features (k, m).
+
+        It goes by bands of the triangle, since SciPy's triangular product stops other threads.
+        """
+        active = features[self.active]
+        product = np.empty(active.shape)
+        for first in range(0, len(active), BAND):
+            band = slice(first, first + BAND)
+            np.matmul(self.root[band, : band.stop], active[: band.stop], out=product[band])
+        return product
 
     def leverages(self, features: Array) -> Array:
         """The fit's variance at these features, as a multiple of the noise's."""

@@ -44,23 +44,54 @@ class Predictor:
         self.standard = errors / np.sqrt(variances)
 
     def predict(self, x: Array) -> Array:
-        if self.outcomes:  # drawn in where the log odds are uncertain (MacKay, 1992)
-            chances = expit(self.main.predict(x) / np.sqrt(1 + np.pi * self.main.sd(x) ** 2 / 8))
-            return self.outcomes[0] + np.ptp(self.outcomes) * chances
+        if self.outcomes:
+            return self._expected_outcomes(self.main.predict(x), self.main.sd(x))
         return self.blend.predict_with_disagreement(x)[0].clip(self.low, self.high)
 
     def interval(self, x: Array, level: float, sizes: Array | None = None) -> Array:
         """Limits (m, 2) for new responses, given their trials or exposure if they are known."""
-        if self.outcomes:  # both outcomes, unless one alone is that likely
-            chances = (self.predict(x) - self.outcomes[0]) / np.ptp(self.outcomes)
-            return np.take(self.outcomes, np.c_[chances >= level, chances > 1 - level])
+        if self.outcomes:
+            return self._likely_outcomes(self.predict(x), level)
         means, disagreement = self.blend.predict_with_disagreement(x)
-        means = means.clip(self.low, self.high)
-        noise = self.spread(x, means) ** 2
         sizes = np.zeros(len(x)) if sizes is None else sizes
         sizes = np.where(sizes > 0, sizes, self.typical_size)
-        variances = noise * (1 / sizes + self.main.leverages_at(x)) + disagreement
-        limits = means[:, None] + np.sqrt(variances)[:, None] * self._quantiles((1 - level) / 2)
+        return self._limits(x, means, disagreement, 1 / sizes + self.main.leverages_at(x), level)
+
+    def left_out(self, level: float) -> tuple[Array, Array]:
+        """Each training row's prediction and limits, had one case there been left out.
+
+        The terms, the hyperparameters and the blend's weights stay as all the rows chose them.
+        """
+        main, data = self.main, self.main.data
+        kept = (1 - main.all_leverages).clip(min=LEAST_KEPT)
+        if self.outcomes:
+            means = self._expected_outcomes(
+                main.left_out(np.s_[:]), main.sds * (1 / kept - 1) ** 0.5
+            )
+            return means, self._likely_outcomes(means, level)
+        means, disagreement = self.blend.all_left_out()
+        limits = self._limits(data.x, means, disagreement, 1 / data.sizes / kept, level)
+        return means.clip(self.low, self.high), limits
+
+    def _expected_outcomes(self, log_odds: Array, sds: Array) -> Array:
+        """Drawn in where the log odds are uncertain (MacKay, 1992)."""
+        assert self.outcomes
+        chances = expit(log_odds / np.sqrt(1 + np.pi * sds**2 / 8))
+        return self.outcomes[0] + np.ptp(self.outcomes) * chances
+
+    def _likely_outcomes(self, means: Array, level: float) -> Array:
+        """Both, unless one alone is that likely."""
+        assert self.outcomes
+        chances = (means - self.outcomes[0]) / np.ptp(self.outcomes)
+        return np.take(self.outcomes, np.c_[chances >= level, chances > 1 - level])
+
+    def _limits(
+        self, x: Array, means: Array, disagreement: Array, noises: Array, level: float
+    ) -> Array:
+        """`noises` is each error's variance, as a multiple of the noise's there."""
+        means = means.clip(self.low, self.high)
+        sds = np.sqrt(self.spread(x, means) ** 2 * noises + disagreement)
+        limits = means[:, None] + sds[:, None] * self._quantiles((1 - level) / 2)
         return limits.clip(self.low, self.high)
 
     def _quantiles(self, tail: float) -> Array:

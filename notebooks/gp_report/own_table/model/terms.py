@@ -217,6 +217,10 @@ def interaction(inputs: tuple[int, ...], axes: list[Axis]) -> Product:
     return Product(inputs, axes, TRIPLE_ORDER, TRIPLE_FEATURES)
 
 
+def inputs_of(terms: Sequence[Term]) -> set[int]:
+    return {j for term in terms for j in term.inputs}
+
+
 def stacked(terms: Sequence[Term], tables: Sequence[Array]) -> Array:
     """The features (k, m) of all these terms."""
     ends = np.cumsum([len(term) for term in terms])

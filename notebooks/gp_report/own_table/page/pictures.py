@@ -7,6 +7,7 @@ from ...display.names import in_order, shortened
 from ...display.numerals import listed
 from ...display.outputs import Several, Text
 from ...display.pictures import Picture
+from ...display.progress import each
 from ...display.style import LEVELS, breadth, panel, styled, wrapped
 from ...sampling import sample_rows
 from ..inference.comparison import Comparison
@@ -67,7 +68,7 @@ def ranked_pairs(result: Comparison) -> Picture | Several:
 def interactions(result: Comparison) -> Several:
     """A sentence and a picture for each pair that interacts, and a picture for each triple."""
     shown = Several()
-    for names in result.interacting:
+    for names in each(result.interacting, "Drawing interactions"):
         words = result.in_words(*names) if len(names) == 2 else THREE_WAY
         shown += (
             Text((f"{listed(names)}.", words)),

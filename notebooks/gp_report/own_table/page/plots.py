@@ -6,8 +6,9 @@ from html import escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from ...display.markup import data_url
 from ...display.outputs import Table
-from ...display.pictures import DPI, data_url
+from ...display.pictures import DPI
 from ...display.style import PANEL, styled, wrapped
 from ...display.ticks import spell_out_ticks
 from ..inference.comparison import Comparison

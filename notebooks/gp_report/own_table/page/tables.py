@@ -5,6 +5,7 @@ import pandas as pd
 
 from ...display.numerals import number, p_value, percent
 from ...display.outputs import Files, Several, Table
+from ...display.progress import each
 from ..inference.comparison import Comparison
 from ..inference.selection import LEVEL
 from ..model.blend import BLEND
@@ -48,6 +49,7 @@ def errors(result: Comparison) -> Table:
         for name in dict.fromkeys([BLEND, *scores.residuals])
     }
     method = "on the test rows" if result.test else "by cross-validation"
+    method += " at the hyperparameters that all the rows chose" * result.leaves_one_out
     return Table(
         pd.DataFrame(cells).T,
         f"Mean squared error (MSE) ± its standard error, {method}. The blend makes "
@@ -94,7 +96,7 @@ def _effects(result: Comparison) -> pd.DataFrame:
     asked: list[list[str]] = [[name] for name, axis in axes if len(axis.values) > 1]
     asked += [n for names in result.interacting if len(names) == 2 for n in (names, names[::-1])]
     parts = []
-    for input, *by in asked:
+    for input, *by in each(asked, "Estimating effects"):
         found = result.effects(input, *by)
         keys = [column.astype(str) for _, column in found.iloc[:, :-3].items()]
         cells = {
