@@ -66,6 +66,16 @@ tables.ranked_pairs(result)
 # %% tags=["readme"]
 pictures.interactions(result)
 
+# %% [markdown] tags=["if-shown"]
+# Here is the strongest interaction in numbers.
+
+# %%
+tables.effects(result)
+
+# %% [markdown] tags=["notebook-only"]
+# For any other inputs, call `result.effects(input, by=...)`, `result.means(input, by=...)` or
+# `result.plot(first, second)`.
+
 # %% [markdown]
 # ## What does each input do on its own?
 #

@@ -45,9 +45,13 @@ def theirs(x, y):
 
 
 def main():
-    header("Table", "Rows × inputs", "The command", "CatBoost, 5 folds", "Speed-up", "Our MSE ÷ its")
+    header(
+        "Table", "Rows × inputs", "The command", "CatBoost, 5 folds", "Speed-up", "Our MSE ÷ its"
+    )
     tables = {name: load(name, formula) for name, formula in TABLES.items()}
-    for name, (x, y) in (tables | {"simulated, all numbers": planted_pairs(0, n=25_000, p=10)}).items():
+    for name, (x, y) in (
+        tables | {"simulated, all numbers": planted_pairs(0, n=25_000, p=10)}
+    ).items():
         (mine, error), (peers, peers_error) = ours(x, y), theirs(x, y)
         ratios = f"{peers / mine:.2g}×", f"{error / peers_error:.2f}"
         row(name, "{:,} × {}".format(*x.shape), pretty(mine), pretty(peers), *ratios)

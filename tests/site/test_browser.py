@@ -167,3 +167,29 @@ def test_a_table_with_long_foreign_names_fits_a_phone(browser, tmp_path):
     assert page.evaluate("[...document.images].every(i => i.naturalWidth)")
     assert page.locator("img[src^='data:image/svg']").count() == 5  # wherever the first name is
     page.close()
+
+
+def test_right_to_left_names_keep_their_order_and_a_phone_shows_every_column(browser, tmp_path):
+    _, x, f, noise = uniform(0, 80, 3)
+    names = ["גובה", "משקל", "a_rather_long_name", "y"]
+    table = x.assign(y=1000 * (f + 4 * x.a * x.b + noise)).set_axis(names, axis=1)
+    table.to_csv(tmp_path / "t.csv", index=False)
+    assert main([str(tmp_path / "t.csv"), "--out", str(tmp_path)]) == 0
+    page = browser.new_page(offline=True)
+    page.goto((tmp_path / "index.html").as_uri())
+    first, second = page.locator("tbody th").first.evaluate(
+        """({ firstChild: text }, names) => names.map((name) => {
+            const range = new Range(), at = text.data.indexOf(name);
+            range.setStart(text, at), range.setEnd(text, at + name.length);
+            return range.getBoundingClientRect().x;
+        })""",
+        names[:2],
+    )
+    assert first < second
+    page.set_viewport_size({"width": 360, "height": 700})
+    box = page.get_by_role("columnheader", name="share").bounding_box()
+    assert box["x"] + box["width"] <= 360 - 15
+    page.close()
+    effects = pd.read_csv(tmp_path / "effects.csv")
+    assert list(effects.input[:3]) == names[:3] and set(effects.by[3:]) == set(names[:2])
+    assert effects.eval("low < estimate < high").all()

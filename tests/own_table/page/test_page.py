@@ -5,11 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.core.formatters import DisplayFormatter
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from matplotlib.text import Text
 from numpy.testing import assert_allclose
 
 from gp_report import compare
+from gp_report.display.names import shortened
 from gp_report.display.numerals import percent
 from gp_report.display.pictures import Picture
 from gp_report.display.style import styled
@@ -28,10 +31,11 @@ def slopes():
 
 def test_the_sentence_gives_each_levels_true_change(slopes):
     text, _ = pictures.interactions(slopes)
-    pattern = r"a goes from (\S+) to (\S+), y rises by (\S+) where kiln is hot, but falls by (\S+) "
-    start, end, rise, fall = map(float, re.search(pattern, repr(text)).groups())
-    assert end - start > 0.6
-    assert_allclose([rise, fall], [4 * (end - start), end - start], atol=0.2)
+    pattern = r"unit of a, y rises by (\S+) where kiln is hot, but falls by (\S+) "
+    assert_allclose([*map(float, re.search(pattern, repr(text)).groups())], [4, 1], atol=0.2)
+    cells = tables.effects(slopes).cells
+    assert list(cells.index) == ["kiln = cold", "kiln = hot"]
+    assert float(cells.effect["kiln = hot"]) == pytest.approx(4, abs=0.2)
 
 
 def test_the_lines_and_the_cases_follow_the_truth(slopes):
@@ -57,7 +61,7 @@ def test_the_ranking_and_its_table_are_the_pairs(slopes):
     assert ax.texts[0].get_text() == "a × kiln" and ax.yaxis_inverted()
     assert list(ax.lines[0].get_xdata()) == [top.size_low, top.size_high]
     cells = tables.ranked_pairs(slopes).cells
-    assert list(cells.interacts) == ["yes", "unclear", "unclear"]
+    assert list(cells.interacts) == ["yes", "no sign", "no sign"]
     assert cells["95% interval"]["a × kiln"] == f"{top.size_low:.2f} to {top.size_high:.2f}"
 
 
@@ -110,10 +114,13 @@ def test_on_a_links_scale_the_dots_are_on_it_too():
 def test_dates_are_written_as_dates():
     _, x, _, noise = uniform(0, 100)
     when = pd.Timestamp("2020-01-01") + pd.to_timedelta(300 * x.a, "D")
-    text, _ = pictures.interactions(
+    text, picture = pictures.interactions(
         compare(pd.DataFrame({"when": when, "on": x.b > 0.5}), 5 * x.a * (x.b > 0.5) + noise)
     )
-    assert re.search(r"from 2020-0[1-3]-\d\d to 2020-(09|10)-\d\d, y rises", repr(text))
+    assert re.search(r"each day of when, y rises by 0\.01[678] where on is True", repr(text))
+    assert (
+        picture.panels[0].xaxis.get_major_formatter().__class__.__name__ == "ConciseDateFormatter"
+    )
 
 
 @pytest.mark.parametrize("word", ["Температура Ж ", "反応温度", "WIDE_name_", "<b>$x$"])
@@ -153,3 +160,74 @@ def test_gaps_and_a_far_value_are_scored_but_crowd_no_picture():
     assert Scale.of(result, "a").limits == pytest.approx((0, 1), abs=0.02)
     assert "not drawn" in pictures.own_effects(result).caption
     assert len(pictures.interactions(result)) == 2
+
+
+@pytest.mark.parametrize("other", ["a number", "a category"])
+def test_the_rare_level_that_interacts_is_drawn_and_named(other):
+    rng, x, _, noise = uniform(0, 900)
+    level = rng.choice(20, len(x), p=np.r_[np.full(19, 0.97 / 19), 0.03])
+    a = x.a if other == "a number" else x.a > 0.5
+    names = [f"_Northern regional distribution centre {k} of the company" for k in level]
+    result = compare(pd.DataFrame({"a": a, "site": names}), a * (2 + 4 * (level == 19)) + noise)
+    (ax,) = result.plot().axes
+    labels = ax.figure.legends[0].get_texts() if other == "a number" else ax.get_xticklabels()
+    labels = [label.get_text() for label in labels]
+    assert len(set(labels)) == len(labels) >= 8 and any(" 19 " in label for label in labels)
+    assert "centre 19 " in result.verdict
+
+
+def test_a_level_that_starts_with_an_underscore_is_in_the_legend():
+    _, x, _, noise = uniform(0, 100)
+    figure = compare(
+        x.assign(b=np.where(x.b > 0.5, "_u", "_v")), 5 * x.a * (x.b > 0.5) + noise
+    ).plot()
+    assert [text.get_text() for text in figure.subfigs[0].legends[0].get_texts()] == ["_u", "_v"]
+
+
+@pytest.mark.parametrize("limit", [10, 20, 30])
+def test_shortened_names_stay_apart(limit):
+    long = "x" * 30
+    names = [f"{long}{i}{long}{k}{long}" for i in "12" for k in "12"] + ["short", long]
+    assert len(set(shortened(names, limit))) == len(names) and "short" in shortened(names, limit)
+
+
+def test_a_three_way_interaction_is_drawn_with_years_as_years():
+    _, x, _, noise = uniform(0, 600, 3)
+    y = 8 * (x.a - 0.5) * (x.b - 0.5) * np.sign(x.c - 0.5) + noise
+    result = compare(x.assign(b=2000 + (20 * x.b).round(), c=np.where(x.c > 0.5, "on", "off")), y)
+    off, on = pictures.interactions(result)[-1].panels
+    assert (off.get_title(), on.get_title()) == ("c = off", "c = on")
+    assert on.lines[0].get_label() == "2002"
+    rises = [np.diff(ax.lines[0].get_ydata()).sum() for ax in (off, on)]
+    assert_allclose(rises, [3.2, -3.2], atol=0.6)
+    assert list(tables.files(result).tables["triples"].third) == ["c"]
+    assert len(result.plot().axes) == 2
+
+
+def test_plots_are_figures_of_the_main_finding_or_of_any_inputs(slopes):
+    assert isinstance(slopes.plot(), Figure)
+    assert [ax.get_xlabel() for ax in slopes.plot().axes] == ["a"]
+    assert [ax.get_xlabel() for ax in slopes.plot("kiln").axes] == ["kiln"]
+    for line in slopes.plot("kiln", "b").axes[0].lines:  # a pair that does not interact
+        assert np.polyfit(*line.get_data(), 1)[0] == pytest.approx(6, abs=0.4)
+    _, x, f, noise = uniform(0, 100)
+    assert {ax.get_xlabel() for ax in compare(x, f + noise).plot().axes} == {"a", "b"}
+
+
+def test_a_notebook_shows_a_result_and_its_plot(slopes):
+    shown = DisplayFormatter().format(slopes)[0]
+    assert shown["text/plain"] == slopes.verdict
+    assert all(part in shown["text/html"] for part in ("a and kiln interact", "<img", "<table"))
+    assert "image/png" in DisplayFormatter().format(slopes.plot())[0]
+
+
+@pytest.mark.parametrize("missing", [None, [-999]])
+def test_codes_and_new_levels_in_the_test_table_are_reported(missing):
+    _, x, f, noise = uniform(0, 120)
+    x["site"] = np.where(x.b > 0.5, "north", "south")
+    x.loc[[3, 100], "a"], x.loc[101, "site"] = -999, "west"
+    y = f + noise
+    notes = compare(x[:100], y[:100], x[100:], y[100:], missing=missing).notes
+    code, level = (note for note in notes if note.startswith("In the test table"))
+    assert all(part in code for part in (" a ", "row 100", "--missing"))
+    assert "'west' in site" in level and "row 101" in level

@@ -62,6 +62,10 @@ class DensePosterior:
         """Predictive means (m,) at x (m, p)."""
         return means(self.terms, x, self.x, self.weights, self.hypers)
 
+    def left_out_errors(self) -> Array:
+        """Each training response, less its prediction from the others."""
+        return self.gaussian.left_out_errors()
+
     def term_mean(self, k: int, x: Array) -> Array:
         """Posterior means (m,) of the model's k-th term at x."""
         return np.einsum("mn,n", self._term(k, x, self.x), self.weights)

@@ -133,6 +133,10 @@ class LowRankPosterior:
             fitted[outside] += exact - self._evaluate(projection, x[outside])
         return fitted
 
+    def left_out_errors(self) -> Array:
+        leverages = [(self._whiten(F) ** 2).sum(0) for _, F in self.features.blocks(self.x)]
+        return self.noise * self.weights / (1 - np.concatenate(leverages))
+
     def rounding_in_log_prob(self) -> float:
         """About how far rounding moves the dense route's log probability."""
         n = len(self.y)

@@ -87,6 +87,10 @@ class Fit:
         means = self.posterior.predict(self.scaling.x(x))
         return self.scaling.y_centre + self.scaling.y_scale * means
 
+    def left_out(self) -> Array:
+        """Each training case's prediction from the others."""
+        return self.y - self.scaling.y_scale * self.posterior.left_out_errors()
+
     def mse(self, x: Array, y: Array) -> float:
         return float(np.mean((y - self.predict(x)) ** 2))
 

@@ -6,10 +6,12 @@ Each c_jk is a change of slope. The fit minimises squared error + sum_j penalty_
 with each input's penalty chosen by restricted maximum likelihood (REML) on the training cases.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import make_interp_spline
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, solve_triangular
 from scipy.optimize import minimize
 
 from gp_helpers import Array, as_cases
@@ -18,6 +20,7 @@ from ..accelerated.basis import product
 
 MAX_KNOTS = 40  # plenty: the penalty, not the count, sets the smoothness
 LOG_PENALTIES = (-16.0, 12.0)  # from all but interpolating to a straight line
+LEAST_KEPT = 1e-6  # of a case's error in its residual; less is rounding
 
 
 def place_knots(u: Array) -> Array:
@@ -37,6 +40,7 @@ class Spline:
 
     def __init__(self, x_train: ArrayLike, y_train: ArrayLike) -> None:
         self.x, y = as_cases(x_train, y_train)
+        self.y = y
         self.low, span = self.x.min(0), np.ptp(self.x, axis=0)
         self.span = np.where(span > 0, span, 1.0)
         u = ((self.x - self.low) / self.span).T
@@ -47,17 +51,31 @@ class Spline:
         scale = y.std() or 1.0
         standard = (y - y.mean()) / scale
         gram = np.zeros((len(owner) + 1,) * 2)
-        for rows in np.array_split(np.arange(len(y)), 1 + len(y) // 2000):
-            columns = [hinges(u[j, rows], knots) for j, knots in enumerate(self.knots)]
-            design = np.column_stack([np.ones(len(rows)), *columns, standard[rows]])
+        for rows, X in self._blocks():
+            design = np.column_stack([X, standard[rows]])
             gram += product(design.T, design)
-        self.penalties, coefficients = _choose_penalties(gram, owner, len(y))
+        self.penalties, coefficients, self._factor = _choose_penalties(gram, owner, len(y))
 
         self.intercept, self.curves = y.mean() + scale * coefficients[0], []
         ends = np.cumsum([1 + len(knots) for knots in self.knots])
         for knots, own in zip(self.knots, np.split(coefficients[1:], ends[:-1]), strict=True):
             corners = np.r_[0, knots, 1]
             self.curves.append(make_interp_spline(corners, scale * hinges(corners, knots) @ own, 1))
+
+    def _blocks(self) -> Iterator[tuple[np.ndarray, Array]]:
+        """Some training rows at a time, with their part of the design matrix."""
+        for rows in np.array_split(np.arange(len(self.x)), 1 + len(self.x) // 2000):
+            u = ((self.x[rows] - self.low) / self.span).T
+            yield (
+                rows,
+                np.column_stack([np.ones(len(rows)), *map(hinges, u, self.knots, strict=True)]),
+            )
+
+    def left_out(self) -> Array:
+        """Each training case's prediction from the others, at the same knots and penalties."""
+        whitened = (solve_triangular(self._factor, X.T, trans="T") for _, X in self._blocks())
+        leverages = np.concatenate([(part**2).sum(0) for part in whitened])
+        return self.y - (self.y - self.predict(self.x)) / (1 - leverages).clip(min=LEAST_KEPT)
 
     def predict(self, x: Array) -> Array:
         """Predictions (m,) at x (m, p). Beyond the data each component goes on in a line."""
@@ -71,15 +89,15 @@ class Spline:
         return self.curves[j]((values - self.low[j]) / self.span[j])
 
 
-def _choose_penalties(gram: Array, owner: Array, n: int) -> tuple[Array, Array]:
-    """REML penalties and their coefficients, from the Gram matrix of [design, response]."""
+def _choose_penalties(gram: Array, owner: Array, n: int) -> tuple[Array, Array, Array]:
+    """REML penalties, coefficients and Cholesky factor, from the Gram matrix of [design, y]."""
     XX, Xy, yy = gram[:-1, :-1], gram[:-1, -1], gram[-1, -1]
     p = int((owner < 0).sum()) - 1
     pays = (owner == np.arange(p)[:, None]).astype(float)
     freedom = max(n - p - 1, 1)
 
-    def fit(log_penalties: Array) -> tuple[float, Array, Array]:
-        """Minus twice the restricted log likelihood, its gradient, and the coefficients."""
+    def fit(log_penalties: Array) -> tuple[float, Array, Array, Array]:
+        """Minus twice the restricted log likelihood, its gradient, coefficients and factor."""
         penalties = np.exp(log_penalties)
         # The slight ridge picks one answer when inputs are constant or collinear.
         factor = cho_factor(XX + np.diag(penalties @ pays + 1e-12 * n), check_finite=False)
@@ -88,11 +106,11 @@ def _choose_penalties(gram: Array, owner: Array, n: int) -> tuple[Array, Array]:
         log_det = 2 * np.log(factor[0].diagonal()).sum() - pays.sum(1) @ log_penalties
         spread = cho_solve(factor, np.eye(len(c)), check_finite=False).diagonal()
         gradient = penalties * (pays @ (freedom * c**2 / misfit + spread)) - pays.sum(1)
-        return freedom * np.log(misfit) + log_det, gradient, c
+        return freedom * np.log(misfit) + log_det, gradient, c, factor[0]
 
     start = min((np.full(p, level) for level in (-8.0, -4.0, 0.0, 4.0)), key=lambda s: fit(s)[0])
     options = {"ftol": 1e-12}
     best = minimize(
         lambda s: fit(s)[:2], start, jac=True, bounds=[LOG_PENALTIES] * p, options=options
     ).x
-    return np.exp(best), fit(best)[2]
+    return np.exp(best), *fit(best)[2:]

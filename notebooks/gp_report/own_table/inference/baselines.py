@@ -16,7 +16,7 @@ from ...threads import side_by_side
 from ..model.response import Response
 
 MOST_CASES = 100_000  # where weights make them more than the rows
-CLIMB_BUDGET = 1.0  # seconds: fifty of the costliest steps that a search should need
+CLIMB_BUDGET = 0.5  # seconds. On the diamonds, an unlimited climb gains 0.1%
 
 
 class Baselines:
@@ -26,11 +26,11 @@ class Baselines:
     They take no weights, so a row is repeated for each case. Given an exposure, they fit the rate.
     """
 
-    def __init__(self, cases: Cases, response: Response, tuned: Baselines | None = None) -> None:
-        """The GPs take their hyperparameters from `tuned`, if it is given."""
-        cases = cases.subset(cases.shuffled(cases.count))
-        counts = response.modelled(cases.y, cases.roles)[2].astype(int)
-        cases = cases.subset(sample_cases(counts, max(MOST_CASES, len(counts))))
+    def __init__(self, cases: Cases, response: Response) -> None:
+        rows = cases.shuffled(cases.count)
+        counts = response.modelled(cases.y, cases.roles)[2].astype(int)[rows]
+        self.rows = rows[sample_cases(counts, max(MOST_CASES, len(counts)))]
+        cases = cases.subset(self.rows)
         self.level_means, y = {}, cases.y / cases.roles.get("exposure", 1)
         for j, column in enumerate(cases.columns):
             if column.levels:  # one row of average is added to each, and an unseen level comes last
@@ -43,15 +43,7 @@ class Baselines:
         # Several starts for each of many inputs would take minutes.
         starts = [] if p <= 3 else [np.r_[0.5, 0.5, np.full(p, np.sqrt(p))]]
         names = [ADDITIVE, NON_ADDITIVE] if p > 1 else [ADDITIVE]  # with one input they are one
-
-        def fit(name: str) -> Fit:
-            if tuned is None:
-                return fit_gp(name, x, y, scaling, starts, CLIMB_BUDGET)
-            like = tuned.fits[name]
-            rows = sample_rows(len(y), len(like.y))
-            return Fit(name, x[rows], y[rows], like.scaled_hypers, like.scaling)
-
-        self.fits: dict[str, Fit] = dict(zip(names, side_by_side(fit, names), strict=True))
+        self.fits = {name: fit_gp(name, x, y, scaling, starts, CLIMB_BUDGET) for name in names}
         self.spline = Spline(x, y)
 
     def _numbers(self, x: Array) -> Array:
@@ -65,6 +57,15 @@ class Baselines:
         x, exposure = self._numbers(cases.x), cases.roles.get("exposure", 1)
         means = side_by_side(lambda model: exposure * model.predict(x), models.values())
         return dict(zip(models, means, strict=True))
+
+    def left_out(self, cases: Cases) -> dict[str, Array]:
+        """At the cases that it was given, each from the others. A GP may have seen only some."""
+        means, exposure = self.predict(cases), cases.roles.get("exposure", np.ones(len(cases.y)))
+        models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
+        for name, model in models.items():
+            seen = self.rows[sample_rows(len(self.rows), len(model.y))]
+            means[name][seen] = exposure[seen] * model.left_out()
+        return means
 
     def table(self, scores: Scores, inputs: list[str]) -> pd.DataFrame:
         return results_table(scores, self.fits, inputs)

@@ -1,6 +1,6 @@
 """All that `compare` finds, worked out as it is asked for."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from .baselines import Baselines, Scores
 from .contrast import Contrast, in_words, surest_contrast
 from .effect_tables import effects_table, means_table, places_of
 from .effects import Effects
-from .held_out import can_keep_hyperparameters, clusters_of, cross_validate, leave_one_out
+from .held_out import at_every_row, can_keep_hyperparameters, clusters_of, cross_validate
 from .notes import notes
 from .pairs import interaction_table
 from .selection import LEVEL
@@ -135,8 +135,9 @@ class Comparison:
             if self.test:
                 columns = limits(self.study, self.test)
             elif self.leaves_one_out:
-                exposure = np.c_[self.study.cases.roles.get("exposure", [1])]
-                columns = leave_one_out(self.study, 1 - LEVEL) * exposure
+                own = np.column_stack(self.chosen.left_out(1 - LEVEL))
+                own *= np.c_[self.cases.roles.get("exposure", [1])]
+                columns = at_every_row(self.study, own, partial(limits, self.study))
             else:
                 columns = cross_validate(
                     self.study, lambda some, rows: limits(Study(some, response), rows)
@@ -166,10 +167,12 @@ class Comparison:
         with one_blas_thread():
             if self.test:
                 columns = means(self.baselines, self.test)
+            elif self.leaves_one_out:
+                own = np.column_stack([*self.baselines.left_out(self.cases).values()])
+                columns = at_every_row(self.study, own, partial(means, self.baselines))
             else:
-                tuned = self.baselines if self.leaves_one_out else None
                 columns = cross_validate(
-                    self.study, lambda some, rows: means(Baselines(some, response, tuned), rows)
+                    self.study, lambda some, rows: means(Baselines(some, response), rows)
                 )
         names = self.baselines.predict(rows.subset(np.arange(1)))
         predicted = dict(zip(names, columns.T, strict=True))

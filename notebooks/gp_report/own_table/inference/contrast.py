@@ -82,7 +82,8 @@ def in_words(effects: Effects, contrast: Contrast) -> str:
     order = slice(None, None, 1 if abs(contrast.changes[0]) >= abs(contrast.changes[-1]) else -1)
     changes, settings = contrast.changes[order], contrast.settings[order]
     digits = 2 if np.ptp(changes) > np.abs(changes).max() / 5 else 3
-    clauses, verbs = [], [""]
+    clauses: list[str] = []
+    verbs = [""]
     for change, setting in zip(changes, settings, strict=True):
         verb, amount = "rises " if change > 0 else "falls ", f"by {number(abs(change), digits)}"
         if abs(change) < HARDLY * np.abs(changes).max():

@@ -25,19 +25,18 @@ def can_keep_hyperparameters(study: Study) -> bool:
     if len(study.rows) < MANY_ROWS or clusters_of(study, study.cases) is not None:
         return False
     hypers = max(len(member.model.start) for member in study.predictor.blend.members)
-    return len(study.rows) >= ROWS_A_HYPER * hypers
+    levels = sum(len(c.levels or []) for c in study.cases.columns)  # the baselines tune their means
+    return len(study.rows) >= ROWS_A_HYPER * max(hypers, levels)
 
 
-def leave_one_out(study: Study, level: float) -> Array:
-    """Columns of each row's prediction and limits. A copy has its original's."""
-    cases, columns = study.cases, np.column_stack(study.predictor.left_out(level))
+def at_every_row(study: Study, columns: Array, predict: Callable[[Cases], Array]) -> Array:
+    """From the rows that were fitted. A copy has its original's; the rest have no weight."""
+    cases = study.cases
     places = np.full(cases.originals.max() + 1, -1)
     places[cases.originals[study.rows]] = np.arange(len(study.rows))
-    places = places[cases.originals]
-    columns, unused = columns[places], cases.x[places < 0]
-    if len(unused):  # rows with no weight, which the fit never saw
-        columns[places < 0, 0] = study.predictor.predict(unused)
-        columns[places < 0, 1:] = study.predictor.interval(unused, level)
+    columns, is_unseen = columns[places[cases.originals]], places[cases.originals] < 0
+    if is_unseen.any():
+        columns[is_unseen] = predict(cases.subset(is_unseen))
     return columns
 
 

@@ -57,7 +57,7 @@ class Averager:
         if new := [term for term in varying if keys[term] not in self._known]:
             found = sum(rest @ shares for rest, shares in _row_parts(model, new, held, slope))
             parts = np.split(found, np.cumsum([len(term) for term in new])[:-1])
-            self._known |= zip(map(keys.get, new), parts, strict=True)
+            self._known |= zip((keys[term] for term in new), parts, strict=True)
         return np.concatenate([self._known.get(key, np.zeros(len(t))) for t, key in keys.items()])
 
 

@@ -13,6 +13,8 @@ from ..model.terms import Absence, Curve
 from .pictures import leading_pairs
 from .scales import response_name
 
+MOST_EFFECTS = 16  # on the page; the file has them all
+
 
 def ranked_pairs(result: Comparison) -> Table | Several:
     shown = pd.concat([leading_pairs(result), result.triples])
@@ -39,6 +41,32 @@ def ranked_pairs(result: Comparison) -> Table | Several:
     )
 
 
+def effects(result: Comparison) -> Table | Several:
+    """The strongest pair's, the way round that its sentence has them."""
+    names = next(iter(result.interacting), [])
+    if len(names) != 2 or not (contrast := result.contrast(*names)):
+        return Several()
+    input, by = (result.cases.columns[j] for j in (contrast.j, contrast.by))
+    found = result.effects(input.name, by.name)
+    if len(found) > MOST_EFFECTS:
+        found = found[found.iloc[:, 0].isin(by.cells(contrast.settings))][:MOST_EFFECTS]
+    settings, *levels = (column.astype(str) for _, column in found.iloc[:, :-3].items())
+    rows = f"{by.name} = " + settings.str.removesuffix(".0" * by.is_number)
+    caption = f"The average slope along {input.name}"
+    if levels:
+        first = input.label(result.study.data.axes[contrast.j].values[0])
+        rows, caption = rows + ": " + levels[0], f"The difference from {input.name} = {first}"
+    cells = {
+        "effect": list(map(number, found.estimate)),
+        "95% interval": [f"{number(r.low)} to {number(r.high)}" for r in found.itertuples()],
+    }
+    return Table(
+        pd.DataFrame(cells, list(rows)),
+        f"{caption}, in the units of {result.cases.response}. Each is averaged over all the rows, "
+        f"with {by.name} set to that value.",
+    )
+
+
 def errors(result: Comparison) -> Table:
     scores = result.scores
     cells = {
@@ -49,7 +77,8 @@ def errors(result: Comparison) -> Table:
         for name in dict.fromkeys([BLEND, *scores.residuals])
     }
     method = "on the test rows" if result.test else "by cross-validation"
-    method += " at the hyperparameters that all the rows chose" * result.leaves_one_out
+    if result.leaves_one_out:
+        method = "leaving out one row at a time, at the hyperparameters that all the rows chose"
     return Table(
         pd.DataFrame(cells).T,
         f"Mean squared error (MSE) ± its standard error, {method}. The blend makes "
