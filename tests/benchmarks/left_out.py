@@ -1,4 +1,4 @@
-"""Is a large table's leave-one-out error honest? Each of five fits also predicts an unseen fifth."""
+"""Is a large table's leave-one-out error honest? Five fits each predict an unseen fifth too."""
 
 import numpy as np
 

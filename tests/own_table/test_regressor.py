@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.metrics import r2_score
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -35,7 +36,8 @@ def test_it_ends_a_pipeline(output):
     _, x, f, noise = uniform(0, 120)
     y = f + 4 * x.a * x.b + noise
     pipeline = make_pipeline(StandardScaler().set_output(transform=output), InteractionRegressor())
-    assert cross_val_score(pipeline, x, y, cv=3).min() > 0.8
+    expected = r2_score(y[:40], compare(x[40:], y[40:]).predict(x[:40]))
+    assert cross_val_score(pipeline, x, y, cv=3)[0] == pytest.approx(expected, abs=0.01)
     assert pipeline.fit(x, y)[-1].result_.interaction
 
 

@@ -57,7 +57,7 @@ def load_columns(
     if exclude:
         notes.append(f"Left out {listed(exclude)}, as asked.")
     if unused := [name for name in others if name not in kept and name != time]:
-        why = "not among" if inputs else "a date is used only if it is among"
+        why = "not among" if inputs else "dates are used only if they are among"
         notes.append(f"Left out {listed(unused)}: {why} the inputs asked for (inputs=, --inputs).")
     x, x_test, y_test = frame[kept + not_inputs], None, None
     if test is not None:

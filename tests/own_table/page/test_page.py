@@ -90,7 +90,7 @@ def test_two_outcomes_get_a_calibration_plot():
     predicted, observed = pictures.residuals(result).panels[0].lines[1].get_data()
     assert_allclose(observed, predicted, atol=0.15)
     assert int(re.search(r"right one (\d+)%", repr(sentences.trust(result)))[1]) > 70
-    assert "the log odds of y = 1" in repr(pictures.interactions(result)[0])
+    assert "the chance of y = 1" in repr(pictures.interactions(result)[0])
 
 
 def test_rows_that_stand_for_many_cases_are_weighed_as_those(textbook):
