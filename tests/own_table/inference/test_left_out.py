@@ -66,12 +66,6 @@ def test_groups_and_many_hyperparameters_still_get_new_fits():
 def test_remembered_inner_products_are_those_of_a_fresh_pass(monkeypatch):
     x, y = planted_pairs(0, pairs=("ab", "cd"), n=7000, p=4)
     remembered = compare(x, y).pairs
-    fresh = products.Sample._over_all_rows
-
-    def forgetful(sample, terms):
-        sample.model.design.products.clear()
-        return fresh(sample, terms)
-
-    monkeypatch.setattr(products.Sample, "_over_all_rows", forgetful)
+    monkeypatch.setattr(products, "_known_for", lambda design: {})
     assert remembered.interacts.sum() == 2
     pd.testing.assert_frame_equal(compare(x, y).pairs, remembered, rtol=1e-4)

@@ -98,7 +98,7 @@ class Comparison:
     def in_words(self, first: str, second: str) -> str:
         if contrast := self.contrast(first, second):
             return in_words(self.estimator, contrast)
-        return f"{first} and {second} vary together too closely to set one against the other."
+        return f"No two values of {second} show a clear difference in the effect of {first}."
 
     def predict(self, x: Any) -> Array:
         """Means (m,): for two outcomes, probabilities. A missing input is averaged over."""

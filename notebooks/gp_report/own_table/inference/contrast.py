@@ -9,7 +9,7 @@ from gp_helpers import Array
 
 from ...display.numerals import number
 from ..model.axes import Number
-from .effects import Effects
+from .effects import NORMAL, Effects
 from .settings import ACROSS_THE_RANGE, FEW_VALUES, LOW_MIDDLE_HIGH, members, telling_values
 
 # A curve turns if it goes back by this share of its rise, and by more than a standard deviation.
@@ -30,7 +30,7 @@ class Contrast(NamedTuple):
 
 
 def surest_contrast(effects: Effects, first: int, second: int) -> Contrast | None:
-    """None if no two settings share a stretch of data. Slopes come first, as the simplest."""
+    """None if no two settings differ clearly where both have data. Slopes come first, as the simplest."""
     found = [c for pair in [(first, second), (second, first)] if (c := _surest(effects, *pair))]
     return max(found, key=lambda contrast: (contrast.is_slope, contrast.z), default=None)
 
@@ -59,7 +59,7 @@ def _surest(effects: Effects, j: int, by: int) -> Contrast | None:
             z = abs(gaps[t] - gaps[s]) / (np.linalg.norm(noise[t] - noise[s]) or np.inf)
             if (best is None or z > best[0]) and not turns(i, s, t) and not turns(k, s, t):
                 best = z, i, k, s, t
-    if best is None:
+    if best is None or best[0] < NORMAL:
         return None
     z, i, k, s, t = best
     lines = [i, k]

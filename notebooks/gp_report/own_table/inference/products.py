@@ -5,6 +5,8 @@ each product is kept for as long as the noise stays the same.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import reduce
 from itertools import compress
@@ -15,11 +17,26 @@ import numpy as np
 from gp_helpers import Array
 
 from ..model.axes import Codes
+from ..model.design import Design
 from ..model.model import Model
 from ..model.terms import Term
 
 AT_A_TIME = 1500  # features in one pass over the rows, to bound the memory
 SAMPLED_ROWS = 5000
+
+_memory: ContextVar[dict[Design, dict[tuple, Array]]] = ContextVar("memory")
+
+
+def remembering() -> AbstractContextManager:
+    """Products are kept only inside this, since they can take hundreds of megabytes."""
+    return _memory.set({})
+
+
+def _known_for(design: Design) -> dict[tuple, Array]:
+    memory = _memory.get({})
+    if design not in memory:
+        memory.clear()
+    return memory.setdefault(design, {})
 
 
 class Products(NamedTuple):
@@ -60,7 +77,7 @@ class Sample:
             )
 
     def _over_all_rows(self, terms: list[Term]) -> tuple[Array, list[Array]]:
-        model, known = self.model, self.model.design.products
+        model, known = self.model, _known_for(self.model.design)
         partners, sizes = [None, *model.terms], [1, *map(len, model.terms)]  # None: the response
 
         def recalled(term: Term, partner: Term | None, size: int) -> Array:

@@ -12,6 +12,7 @@ from ..model.model import Model
 from ..model.terms import interaction
 from .candidates import Candidate
 from .evidence import Evidence
+from .products import remembering
 from .scores import Score, scores_of
 from .significance import combined_test
 
@@ -164,12 +165,13 @@ def gains(model: Model, candidates: Iterable[Candidate]) -> dict[Candidate, floa
 def grow(model: Model, pairs: list[Candidate], rounds: int = ROUNDS) -> Model:
     """Add pairs while they make the data more probable, a few at a time."""
     luck = np.log(max(len(pairs), 1)) / 2  # about what the best of so many gains by chance
-    for _ in range(rounds):
-        inside = {term.inputs for term in model.interactions}
-        found = gains(model, (pair for pair in pairs if pair.inputs not in inside))
-        pairs = [pair for pair, gain in found.items() if gain > 0]
-        best = [pair for pair in pairs[:AT_A_TIME] if found[pair] > luck]
-        if not best or len(inside) >= MOST_TERMS:
-            break
-        model = model.plus([interaction(pair.inputs, model.data.axes) for pair in best])
+    with remembering():
+        for _ in range(rounds):
+            inside = {term.inputs for term in model.interactions}
+            found = gains(model, (pair for pair in pairs if pair.inputs not in inside))
+            pairs = [pair for pair, gain in found.items() if gain > 0]
+            best = [pair for pair in pairs[:AT_A_TIME] if found[pair] > luck]
+            if not best or len(inside) >= MOST_TERMS:
+                break
+            model = model.plus([interaction(pair.inputs, model.data.axes) for pair in best])
     return model

@@ -26,7 +26,9 @@ def values_of(axis: Axis, quantiles: tuple[float, ...]) -> Array:
     if np.ptp(found) == 0:  # nearly every row has one value
         found = np.quantile(axis.values, quantiles, method="inverted_cdf")
     places = -int(np.floor(np.log10(np.diff(np.unique(found)).min() / 3)))
-    return np.unique(found.round(places).clip(axis.values[0], axis.values[-1]))
+    low, high = axis.values[[0, -1]] * 10.0**places
+    inside = np.rint(found * 10.0**places).clip(np.ceil(low), np.floor(high))
+    return np.unique((inside / 10.0**places).round(places))
 
 
 def telling_values(

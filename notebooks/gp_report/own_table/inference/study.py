@@ -18,6 +18,7 @@ from ..model.predictor import Predictor
 from ..model.response import Response, are_whole
 from .candidates import pairs_of, triples_of
 from .noise_fitting import Outliers, with_outliers, with_spread, with_strongest_pairs, with_timeline
+from .products import remembering
 from .selection import LEVEL, Findings, find_interactions, grow, screen
 from .timelines import Timeline, grouped, timelines
 
@@ -53,7 +54,8 @@ class Study:
         with one_blas_thread(), progress("Testing for interactions") as advance:
             self.additive = self._additive(response.likelihood)
             advance()
-            self.findings = self._findings(self.additive, advance)
+            with remembering():
+                self.findings = self._findings(self.additive, advance)
 
     def _additive(self, likelihood: Likelihood) -> Additive:
         used, ones = self.used, np.ones(len(self.rows))

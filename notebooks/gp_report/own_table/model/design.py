@@ -40,11 +40,6 @@ class Design:
     def log_jacobian(self) -> float:
         return sum(self.noise.whiten(np.zeros((1, len(rows))), rows) for rows in self.blocks)
 
-    @cached_property
-    def products(self) -> dict[tuple, Array]:
-        """For the tests to keep their inner products in, since those go with this noise."""
-        return {}
-
     def tables(self, rows: Codes, inputs: Collection[int] | None = None) -> list[Array]:
         """Each input's features at these rows. If `inputs` are given, the others' are empty."""
         tables = [
