@@ -4,6 +4,7 @@ Matplotlib draws the axes, labels and dots once, as a layer of ink. Each frame i
 palette numbers, colour band * SHADES + ink, which needs no drawing and little encoding.
 """
 
+import re
 import textwrap
 from typing import Any
 
@@ -96,7 +97,8 @@ class Canvas:
 
 
 def captioned(image: Image.Image, text: str) -> Image.Image:
-    """The image, with this text below it."""
+    """The image, with this text below it. Lines break only after punctuation."""
+    text = re.sub(r"(?<![,.:]) ", "\N{NO-BREAK SPACE}", text)
     lines = [line for part in text.splitlines() for line in textwrap.wrap(part, LINE_LENGTH)]
     sheet = Image.new("RGB", (image.width, image.height + LEADING * len(lines) + 8), "white")
     sheet.paste(image)
