@@ -30,7 +30,7 @@ class Contrast(NamedTuple):
 
 
 def surest_contrast(effects: Effects, first: int, second: int) -> Contrast | None:
-    """None if no two settings differ clearly where both have data. Slopes come first, as the simplest."""
+    """None if no two settings differ clearly where both have data. Slopes come first."""
     found = [c for pair in [(first, second), (second, first)] if (c := _surest(effects, *pair))]
     return max(found, key=lambda contrast: (contrast.is_slope, contrast.z), default=None)
 
