@@ -1,7 +1,5 @@
 """The additive GP's log probability over its two length scales, as a map to pick points on."""
 
-import json
-from html import escape
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -13,7 +11,7 @@ from matplotlib.ticker import NullLocator
 from gp_helpers import FLOOR, Array, climb
 
 from ...display.channels import MARK
-from ...display.markup import plain_html
+from ...display.markup import json_attribute, plain_html
 from ...display.numerals import decimals, number
 from ...display.outputs import Text, show_caption
 from ...display.pictures import Picture
@@ -161,9 +159,8 @@ class Landscape:
             "points": [list(map(self._shown, row)) for row in self.points],
         }
         script = (files(__package__) / "landscape.js").read_text(encoding="utf-8")
-        attribute = escape(json.dumps(content, separators=(",", ":")), quote=False)
         html = (
-            f"<div class='gp-landscape' data-content='{attribute.replace("'", '&#39;')}'>"
+            f"<div class='gp-landscape' {json_attribute('data-content', content)}>"
             f"{picture.image_tags()}</div><script>{{\n{script}}}</script>"
         )
         bundle = {"text/html": plain_html(html), "text/plain": picture.alt}

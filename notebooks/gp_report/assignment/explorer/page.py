@@ -3,7 +3,6 @@
 The script computes the built-in covariances itself. Any other model has frames, drawn in advance.
 """
 
-import json
 from html import escape
 from importlib.resources import files
 from typing import Any
@@ -12,7 +11,7 @@ import numpy as np
 
 import gp_helpers
 
-from ...display.markup import data_url, encode, plain_html
+from ...display.markup import data_url, encode, json_attribute, plain_html
 from ...display.numerals import number
 from .curve import LAYOUT, curve
 from .sweeps import Sweeps
@@ -33,9 +32,9 @@ def page(models: list[Sweeps], caption: str, with_frames: bool) -> str:
     panels, note = [], ""
     for model in models:
         if _is_computable(model):
-            data = _attribute("data-live", _live(model))
+            data = json_attribute("data-live", _live(model))
         elif with_frames:
-            data, note = _attribute("data-frames", _frames(model)), ONE_AT_A_TIME
+            data, note = json_attribute("data-frames", _frames(model)), ONE_AT_A_TIME
         else:
             data, note = "", NO_SLIDERS
         name, still = escape(model.fit.name), data_url(encode(model.still.image), "png")
@@ -58,11 +57,6 @@ def script() -> str:
 
 def _source(name: str) -> str:
     return (files(__package__) / "script" / name).read_text(encoding="utf-8")
-
-
-def _attribute(name: str, content: dict[str, Any]) -> str:
-    text = json.dumps(content, separators=(",", ":"), default=np.ndarray.tolist)
-    return f"{name}='{escape(text, quote=False).replace("'", '&#39;')}'"
 
 
 def _is_computable(model: Sweeps) -> bool:

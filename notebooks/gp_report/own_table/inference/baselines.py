@@ -45,6 +45,7 @@ class Baselines:
         names = [ADDITIVE, NON_ADDITIVE] if p > 1 else [ADDITIVE]  # with one input they are one
         self.fits = {name: fit_gp(name, x, y, scaling, starts, CLIMB_BUDGET) for name in names}
         self.spline = Spline(x, y)
+        self.models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
 
     def _numbers(self, x: Array) -> Array:
         x = np.where(np.isnan(x), self.centres, x)
@@ -53,16 +54,14 @@ class Baselines:
         return x
 
     def predict(self, cases: Cases) -> dict[str, Array]:
-        models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
         x, exposure = self._numbers(cases.x), cases.roles.get("exposure", 1)
-        means = side_by_side(lambda model: exposure * model.predict(x), models.values())
-        return dict(zip(models, means, strict=True))
+        means = side_by_side(lambda model: exposure * model.predict(x), self.models.values())
+        return dict(zip(self.models, means, strict=True))
 
     def left_out(self, cases: Cases) -> dict[str, Array]:
         """At the cases that it was given, each from the others. A GP may have seen only some."""
         means, exposure = self.predict(cases), cases.roles.get("exposure", np.ones(len(cases.y)))
-        models: dict[str, Fit | Spline] = {**self.fits, SPLINE: self.spline}
-        for name, model in models.items():
+        for name, model in self.models.items():
             seen = self.rows[sample_rows(len(self.rows), len(model.y))]
             means[name][seen] = exposure[seen] * model.left_out()
         return means

@@ -174,8 +174,7 @@ class Comparison:
                 columns = cross_validate(
                     self.study, lambda some, rows: means(Baselines(some, response), rows)
                 )
-        names = self.baselines.predict(rows.subset(np.arange(1)))
-        predicted = dict(zip(names, columns.T, strict=True))
+        predicted = dict(zip(self.baselines.models, columns.T, strict=True))
         predicted[BLEND] = self.held_out.predicted.to_numpy()
         residuals = {name: rows.y - values for name, values in predicted.items()}
         clusters = clusters_of(self.study, rows)

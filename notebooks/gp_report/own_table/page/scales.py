@@ -12,6 +12,7 @@ from ...display.names import shortened
 from ...display.style import breadth, wrapped
 from ...reading.variables import Column
 from ..inference.comparison import Comparison
+from ..inference.effects import NORMAL
 from ..inference.settings import FEW_VALUES
 from ..inference.verdict import scale_name
 
@@ -137,9 +138,10 @@ def band(
     ax: Axes, places: Array, mean: Array, sd: Array, colour: str, is_dots: bool, label: str = ""
 ) -> None:
     """Means with their 95% intervals."""
+    low, high = mean - NORMAL * sd, mean + NORMAL * sd
     if is_dots:
-        ax.vlines(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, lw=1.5)
+        ax.vlines(places, low, high, color=colour, lw=1.5)
         ax.plot(places, mean, "o", color=colour, ms=5, label=label)
     else:
-        ax.fill_between(places, mean - 1.96 * sd, mean + 1.96 * sd, color=colour, alpha=0.18, lw=0)
+        ax.fill_between(places, low, high, color=colour, alpha=0.18, lw=0)
         ax.plot(places, mean, color=colour, label=label)
