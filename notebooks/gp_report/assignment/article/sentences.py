@@ -143,6 +143,7 @@ def swelling(experiments: list[Experiment]) -> Text:
         if ratio > 1.2 and experiment.data.truth:
             expected = number(np.sqrt(experiment.data.interaction_variance + NOISE_SD**2), 2)
             sentences.append(
-                f"From the true interaction and noise, we would expect it to be {expected}."
+                f"That σ is {number(experiment.fits[ADDITIVE].hypers[0])}, and from the true "
+                f"interaction and noise we would expect it to be {expected}."
             )
     return Text(" ".join(sentences))

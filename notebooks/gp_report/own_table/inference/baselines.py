@@ -16,7 +16,7 @@ from ...threads import side_by_side
 from ..model.response import Response
 
 MOST_CASES = 100_000  # where weights make them more than the rows
-CLIMB_BUDGET = 0.5  # seconds. On the diamonds, an unlimited climb gains 0.1%
+CLIMB_BUDGET = 0.5  # seconds. On the diamonds, an unlimited climb gains under 0.1%
 
 
 class Baselines:
